@@ -1,0 +1,21 @@
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+
+include: "rules/common.smk"
+include: "rules/setup.smk"
+include: "rules/candidates.smk"
+include: "rules/training.smk"
+include: "rules/features.smk"
+include: "rules/results.smk"
+
+
+onstart:
+    check_data_and_models()
+
+
+rule all:
+    default_target: True
+    input:
+        f"{RESULTS}/sample/metrics.json",

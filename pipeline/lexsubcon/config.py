@@ -1,0 +1,173 @@
+"""The config: the defaults, then a preset, then the user's values. Unknown keys are refused."""
+
+import difflib
+from collections.abc import Mapping
+from functools import reduce
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+import yaml
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    Field,
+    FiniteFloat,
+    ValidationError,
+    model_validator,
+)
+
+from lexsubcon.datasets.manifest import read_manifest
+from lexsubcon.errors import LexSubConError
+from lexsubcon.features.registry import FEATURES
+from lexsubcon.locations import RESOURCES
+
+# These decide where and how a run happens, not what it finds.
+EXECUTION_KEYS = {"results_dir", "device", "threads", "shards"}
+
+
+def _spelt_null(value: object) -> object:
+    """`--config` hands over nested values as strings."""
+    return None if isinstance(value, str) and value.lower() in ("null", "none", "~") else value
+
+
+T = TypeVar("T")
+OrNull = Annotated[T | None, BeforeValidator(_spelt_null)]
+Count = Annotated[int, Field(ge=1)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Name = Annotated[str, Field(min_length=1)]
+
+
+class Section(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
+    pass
+
+
+class Translators(Section):
+    en_fr: Name
+    fr_en: Name
+    fr_es: Name
+    es_en: Name
+    stand_in: OrNull[Name]
+
+
+class Models(Section):
+    masked_lm: Name
+    senses: Name
+    gloss_encoder: Name
+    sentence_encoder: Name
+    translator: Translators
+
+
+class Pool(Section):
+    proposals: Count
+    target_share: Share
+    noise: Annotated[float, Field(ge=0)]
+
+
+class Candidates(Section):
+    count: Count
+
+
+class Proposal(Section):
+    scale: Literal["probability", "log"]
+
+
+class Validation(Section):
+    layers: Count
+
+
+class Labels(Section):
+    gold: Share
+    synonym: OrNull[Share]
+    other_sense: OrNull[Share]
+
+
+class Finetuning(Section):
+    dataset: OrNull[Name]
+    epochs: Annotated[int, Field(ge=0)]
+    batch_size: Count
+    learning_rate: Annotated[float, Field(gt=0)]
+    warmup: Annotated[float, Field(ge=0, lt=1)]
+    labels: Labels
+
+
+class Config(Section):
+    preset: str
+    split: Literal["trial", "dev", "test", "all"]
+    limit: OrNull[Count]
+    seed: Annotated[int, Field(ge=0, lt=2**32)]
+    features: Annotated[list[str], Field(min_length=1)]
+    weights: dict[str, FiniteFloat]
+    models: Models
+    window: Count
+    sense_method: Literal["embedding", "glossbert"]
+    pool: Pool
+    candidates: Candidates
+    proposal: Proposal
+    validation: Validation
+    finetuning: Finetuning
+    results_dir: Annotated[Name, Field(coerce_numbers_to_str=True)]
+    device: Literal["auto", "cpu", "cuda"]
+    threads: Count
+    shards: OrNull[Count]
+
+    @model_validator(mode="after")
+    def _check_across_keys(self) -> Self:
+        for key, names in (("features", self.features), ("weights", self.weights)):
+            for name in names:
+                _require(name, list(FEATURES), f"config key '{key}': unknown feature")
+        if self.finetuning.dataset is not None:
+            datasets = list(read_manifest().datasets)
+            _require(self.finetuning.dataset, datasets, "config key 'finetuning.dataset': unknown")
+        if self.candidates.count > self.pool.proposals:
+            raise LexSubConError(
+                f"config key 'candidates.count' is {self.candidates.count}: "
+                f"raise 'pool.proposals' from {self.pool.proposals} to at least that"
+            )
+        return self
+
+    def value(self, dotted_key: str) -> Any:
+        return reduce(getattr, dotted_key.split("."), self)
+
+
+def load_config(overrides: Mapping[str, Any]) -> Config:
+    defaults = _read_yaml("config.yaml")
+    preset = str(overrides.get("preset", defaults["preset"]))
+    presets = sorted(path.stem for path in (RESOURCES / "presets").glob("*.yaml"))
+    _require(preset, presets, "config key 'preset': unknown preset")
+    known = _merge(defaults, _read_yaml(f"presets/{preset}.yaml"))
+    try:
+        config = Config.model_validate(_merge(known, overrides))
+    except ValidationError as error:
+        problems = (_explain(problem, known) for problem in error.errors())
+        raise LexSubConError("; ".join(problems)) from error
+    for name in overrides.get("weights", ()):
+        if config.weights[name] and name not in config.features:
+            raise LexSubConError(f"config key 'weights.{name}': add {name} to 'features' first")
+    weights = {name: config.weights.get(name, 0.0) for name in config.features}
+    return config.model_copy(update={"features": list(weights), "weights": weights})
+
+
+def _read_yaml(name: str) -> dict[str, Any]:
+    return dict(yaml.safe_load((RESOURCES / name).read_text(encoding="utf-8")))
+
+
+def _merge(base: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in overrides.items():
+        nested = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
+        merged[key] = _merge(base[key], value) if nested else value
+    return merged
+
+
+def _require(name: str, choices: list[str], problem: str) -> None:
+    if name not in choices:
+        raise LexSubConError(f"{problem} {name!r}; choose from {', '.join(choices)}")
+
+
+def _explain(problem: Mapping[str, Any], known: Mapping[str, Any]) -> str:
+    key = ".".join(map(str, problem["loc"]))
+    if problem["type"] != "extra_forbidden":
+        return f"config key '{key}' is {problem['input']!r}: {problem['msg'].lower()}"
+    *sections, name = problem["loc"]
+    siblings = reduce(lambda section, part: section[part], sections, known)
+    close = difflib.get_close_matches(str(name).lower(), list(siblings), n=1)
+    return f"unknown config key '{key}'" + (f" (did you mean '{close[0]}'?)" if close else "")

@@ -1,0 +1,1 @@
+"""Benchmark files and WordNet: where they come from and how they are read."""

@@ -1,0 +1,65 @@
+"""The official prediction files: `best`, `oot`, and the ranked candidates that GAP scores."""
+
+import logging
+import math
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+
+from lexsubcon.datasets.lines import parse_lines
+from lexsubcon.datasets.semeval import split_answer_line
+from lexsubcon.errors import LexSubConError
+
+Answers = dict[str, list[str]]
+SEPARATORS = {"best": "::", "oot": ":::"}
+
+logger = logging.getLogger(__name__)
+
+
+def format_answers(rows: Iterable[tuple[str, str, Sequence[str]]], kind: str) -> str:
+    """A `best` or `oot` file, from rows of key, id and answers."""
+    return "".join(
+        f"{key} {identifier} {SEPARATORS[kind]} {';'.join(answers)}\n"
+        for key, identifier, answers in rows
+    )
+
+
+def read_answers(path: Path, kind: str) -> Answers:
+    """Each id's answers, best first, from a `best`, `oot` or `ranked` file."""
+    parse: Callable[[str], tuple[str, list[str]]] = _parse_ranked
+    if kind != "ranked":
+        parse = partial(split_answer_line, separator=SEPARATORS[kind])
+    answers: Answers = {}
+    repeats = []
+    for number, (identifier, words) in parse_lines(path, parse):
+        if identifier in answers:
+            repeats.append(number)
+        answers.setdefault(identifier, words)
+    if not answers:
+        raise LexSubConError(f"{path}: the file has no rows")
+    if repeats:
+        message = "%s: ignored %d lines that repeat an id, from line %d on"
+        logger.warning(message, path, len(repeats), repeats[0])
+    return answers
+
+
+def _parse_ranked(line: str) -> tuple[str, list[str]]:
+    fields = [field.strip() for field in line.split("\t") if field.strip()]
+    if len(fields) < 2 or fields[0].upper() != "RESULT" or " " not in fields[1]:
+        raise ValueError(
+            f"expected 'RESULT', 'lemma.pos id' and 'word score' entries between tabs, "
+            f"found {line[:60]!r}"
+        )
+    scored = [_parse_scored(entry) for entry in fields[2:]]
+    return fields[1].split()[-1], [word for word, _ in sorted(scored, key=lambda each: -each[1])]
+
+
+def _parse_scored(entry: str) -> tuple[str, float]:
+    word, _, number = entry.rpartition(" ")
+    try:
+        score = float(number)
+    except ValueError:
+        score = math.nan
+    if not word or math.isnan(score):
+        raise ValueError(f"the entry {entry[:60]!r} is not a word and a score")
+    return word.strip(), score

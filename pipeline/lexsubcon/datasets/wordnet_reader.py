@@ -1,0 +1,51 @@
+"""Reads WordNet's database files into one table, which loads far faster than they do."""
+
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import nltk
+import polars as pl
+from nltk.corpus.reader.wordnet import WordNetCorpusReader
+
+from lexsubcon.lexicon.wordnet import SCHEMA
+
+
+class EnglishReader(WordNetCorpusReader):  # type: ignore[misc]
+    def map_wn(self, version: str = "wordnet") -> None:
+        """Skip the mapping for other languages, which needs a second copy of WordNet."""
+
+
+def open_reader(folder: Path) -> EnglishReader:
+    root = str(folder.resolve())
+    if root not in nltk.data.path:
+        nltk.data.path.append(root)  # NLTK reads only from folders on this list
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The multilingual functions")
+        return EnglishReader(root, None)
+
+
+def read_wordnet(folder: Path) -> pl.DataFrame:
+    return pl.DataFrame(list(_rows(folder)), schema=SCHEMA)
+
+
+def _rows(folder: Path) -> Iterator[dict[str, Any]]:
+    index = (folder / "index.sense").read_text(encoding="utf-8").splitlines()
+    usage = {key: (int(number), int(count)) for key, _, number, count in map(str.split, index)}
+    for synset in open_reader(folder).all_eng_synsets():
+        words = {
+            lemma.name().lower().replace("_", " "): usage[lemma.key()]
+            for lemma in synset.lemmas()
+            if lemma.key() in usage  # the index has one key for two casings, like ddC and DDC
+        }
+        yield {
+            "name": synset.name(),
+            "pos": synset.pos().replace("s", "a"),  # satellites are adjectives
+            "definition": synset.definition(),
+            "lemmas": list(words),
+            "sense_numbers": [number for number, _ in words.values()],
+            "counts": [count for _, count in words.values()],
+            "hypernyms": sorted(other.name() for other in synset.hypernyms()),
+            "hyponyms": sorted(other.name() for other in synset.hyponyms()),
+        }

@@ -1,0 +1,1 @@
+"""One module per score, each with a `score` function. `registry` lists them."""

@@ -1,0 +1,26 @@
+"""The features and what each one reads. Modules are named as strings, so this loads no model."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Feature:
+    module: str
+    # Besides the instances and the candidates: "pool", or the names of other features.
+    tables: tuple[str, ...] = ()
+    # Keys of the config's `models`, or "finetuned_encoder".
+    models: tuple[str, ...] = ()
+    # Config keys, each passed to `score` under its last part.
+    settings: tuple[str, ...] = ()
+
+
+FEATURES = {
+    "proposal": Feature("lexsubcon.features.proposal", ("pool",), settings=("proposal.scale",)),
+    "gloss": Feature(
+        "lexsubcon.features.gloss", ("pool",), ("senses", "gloss_encoder"), ("sense_method",)
+    ),
+    "sentence": Feature("lexsubcon.features.sentence", models=("finetuned_encoder",)),
+    "validation": Feature(
+        "lexsubcon.features.validation", models=("masked_lm",), settings=("validation.layers",)
+    ),
+}

@@ -1,0 +1,55 @@
+"""Outputs appear whole or not at all, and say which format they are in."""
+
+import hashlib
+import json
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from lexsubcon.errors import LexSubConError
+
+FORMAT_VERSION = 1
+
+
+@contextmanager
+def written_atomically(path: Path) -> Iterator[Path]:
+    """Yield a path to write a file or folder to. On success it takes the place of `path`."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".partial-") as scratch:
+        draft = Path(scratch, path.name)
+        yield draft
+        if draft.is_dir() and path.is_dir():
+            shutil.rmtree(path)
+        draft.replace(path)
+
+
+def write_text(path: Path, text: str) -> None:
+    with written_atomically(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="\n")
+
+
+def write_json(path: Path, content: Mapping[str, Any]) -> None:
+    versioned = {"format_version": FORMAT_VERSION, **content}
+    write_text(path, json.dumps(versioned, indent=2, allow_nan=False) + "\n")
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    return without_version(json.loads(path.read_text(encoding="utf-8")), path)
+
+
+def without_version(content: dict[str, Any], path: Path) -> dict[str, Any]:
+    """Check the format version of what was read from `path`, and return the rest."""
+    version = content.pop("format_version", None)
+    if version is None:
+        raise LexSubConError(f"{path} has no format version, so lexsubcon did not write it")
+    if version > FORMAT_VERSION:
+        raise LexSubConError(f"{path} has format version {version}: upgrade lexsubcon to read it")
+    return content
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,93 @@
+"""Fine-tunes the sentence encoder on sentence pairs, and measures it."""
+
+import tempfile
+from collections.abc import Mapping
+from typing import Any
+
+import polars as pl
+from datasets import Dataset
+from sentence_transformers import (
+    SentenceTransformer,
+    SentenceTransformerTrainer,
+    SentenceTransformerTrainingArguments,
+)
+from sentence_transformers.sentence_transformer.losses import CosineSimilarityLoss
+from transformers import PrinterCallback, TrainerCallback
+
+from lexsubcon.progress import Progress
+
+WEIGHT_DECAY = 0.01  # the default of the sentence-transformers release that the paper used
+
+
+class ProgressCallback(TrainerCallback):
+    def on_train_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        self._progress = Progress("fine-tuning steps", state.max_steps)
+
+    def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        self._progress.advance()
+
+
+def label_pairs(pairs: pl.DataFrame, labels: Mapping[str, float | None]) -> pl.DataFrame:
+    """The training examples. Pairs of a kind whose label is None are left out."""
+    label = pl.col("kind").replace_strict(labels, return_dtype=pl.Float32)
+    return pairs.select("original", "substituted", label=label).drop_nulls()
+
+
+def finetune(
+    model: SentenceTransformer,
+    examples: pl.DataFrame,
+    *,
+    epochs: int,
+    batch_size: int,
+    learning_rate: float,
+    warmup: float,
+    seed: int,
+) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        trainer = SentenceTransformerTrainer(
+            model=model,
+            args=SentenceTransformerTrainingArguments(
+                output_dir=scratch,
+                num_train_epochs=epochs,
+                per_device_train_batch_size=batch_size,
+                learning_rate=learning_rate,
+                warmup_steps=warmup,  # a share of all steps, as it is below 1
+                weight_decay=WEIGHT_DECAY,
+                seed=seed,
+                use_cpu=model.device.type == "cpu",
+                dataloader_pin_memory=False,
+                save_strategy="no",
+                logging_strategy="no",
+                report_to="none",
+                disable_tqdm=True,
+            ),
+            train_dataset=Dataset.from_dict(examples.to_dict(as_series=False)),
+            loss=CosineSimilarityLoss(model),
+            callbacks=[ProgressCallback()],
+        )
+        trainer.remove_callback(PrinterCallback)
+        trainer.train()
+
+
+def measure(model: SentenceTransformer, pairs: pl.DataFrame) -> dict[str, float | None]:
+    """Mean cosines by kind, and how often a gold pair beats an other-sense pair of its sentence.
+
+    Training without negatives pushes every cosine towards 1, so the second figure matters more.
+    """
+    pairs = pairs.filter(~pl.col("back_translated"))
+    texts = pl.concat([pairs["original"], pairs["substituted"]]).unique(maintain_order=True)
+    embedded = model.encode(texts.to_list(), normalize_embeddings=True, show_progress_bar=False)
+    vectors = dict(zip(texts, embedded, strict=True))
+    cosines = [
+        float(vectors[old] @ vectors[new])
+        for old, new in pairs.select("original", "substituted").iter_rows()
+    ]
+    scored = pairs.with_columns(cosine=pl.Series(cosines, dtype=pl.Float64))
+    gold, other = (scored.filter(kind=kind) for kind in ("gold", "other_sense"))
+    rivals = gold.join(other, on="instance")
+    means: dict[str, Any] = {
+        "gold_cosine": gold["cosine"].mean(),
+        "other_sense_cosine": other["cosine"].mean(),
+        "gold_wins": (rivals["cosine"] > rivals["cosine_right"]).mean(),
+    }
+    return {name: None if mean is None else round(mean, 4) for name, mean in means.items()}

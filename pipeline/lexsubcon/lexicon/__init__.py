@@ -1,0 +1,1 @@
+"""What is known about English words without running a model."""

@@ -1,0 +1,113 @@
+"""Lemmas and inflected forms, from LemmInflect's dictionary and spelling rules.
+
+LemmInflect's models for unknown words are pickles, so they are never loaded.
+"""
+
+import re
+from functools import lru_cache
+
+import lemminflect
+from lemminflect.core.InflectionRules import InflectionRules
+
+UNIVERSAL_POS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
+# The base form comes first, then the likelier reading of a form that has two.
+TAGS = {
+    "n": ("NN", "NNS"),
+    "v": ("VB", "VBD", "VBN", "VBG", "VBZ"),
+    "a": ("JJ", "JJR", "JJS"),
+    "r": ("RB", "RBR", "RBS"),
+}
+BASE_TAGS = {tags[0] for tags in TAGS.values()}
+DEGREE_WORDS = {"JJR": "more", "RBR": "more", "JJS": "most", "RBS": "most"}
+ENDINGS = {
+    "n": {"s": "NNS"},
+    "v": {"ed": "VBD", "ing": "VBG", "s": "VBZ"},
+    "a": {"er": "JJR", "est": "JJS"},
+    "r": {"er": "RBR", "est": "RBS"},
+}
+
+BEFORE_PREPOSITION = re.compile(r"[ -](?:of|in|on|at|for|to|with|by)[ -]")
+DOUBLES_ITS_CONSONANT = re.compile(r"[^aeiou]*[aeiou][^aeiouwxy]")
+AFTER_AUXILIARY = re.compile(
+    r"(?:\b(?:ha(?:ve|s|d|ving)|be(?:en|ing)?|am|is|are|was|were|get|gets|got|getting)|'ve|'re)"
+    r"(?: ?n't|\s+(?:not|never|also|always|already|just|ever|often|still|now|all|\w+ly))*\s+$"
+)
+BEFORE_AGENT = re.compile(r"\s+by\b")
+CLUE_CHARACTERS = 60
+
+
+@lru_cache(maxsize=100_000)
+def inflect(lemma: str, tag: str) -> str:
+    """The form of a word or phrase for a Penn tag. A phrase is inflected on its head."""
+    if tag in BASE_TAGS:
+        return lemma
+    if tag in DEGREE_WORDS:
+        return _compare(lemma, tag)
+    if tag == "NNS":
+        preposition = BEFORE_PREPOSITION.search(lemma)
+        head_end = preposition.start() if preposition else len(lemma)
+    else:
+        head_end = len(lemma.partition(" ")[0])
+    head_start = max(lemma.rfind(mark, 0, head_end) for mark in " -") + 1
+    head = lemma[head_start:head_end]
+    inflected = _pluralise(head) if tag == "NNS" else _conjugate(head, tag)
+    return lemma[:head_start] + inflected + lemma[head_end:]
+
+
+@lru_cache(maxsize=100_000)
+def forms(lemma: str, pos: str) -> frozenset[str]:
+    """Every form of a lemma in one part of speech, with its variant spellings."""
+    listed = lemminflect.getAllInflections(lemma, UNIVERSAL_POS[pos]).values()
+    return frozenset(inflect(lemma, tag) for tag in TAGS[pos]).union(*listed)
+
+
+@lru_cache(maxsize=100_000)
+def lemmas(word: str, pos: str) -> tuple[str, ...]:
+    """The lemmas that a word may be a form of, likeliest first. Empty for an unknown word."""
+    return tuple(lemminflect.getLemma(word, UNIVERSAL_POS[pos], lemmatize_oov=False))
+
+
+def infer_tag(text: str, start: int, end: int, lemma: str, pos: str) -> str:
+    """The Penn tag of `text[start:end]`, given its lemma and part of speech."""
+    word = text[start:end].lower()
+    fitting = [
+        tag for tag in TAGS[pos] if word == inflect(lemma, tag) or word in _listed(lemma, tag)
+    ]
+    if not fitting:
+        fitting = [tag for ending, tag in ENDINGS[pos].items() if word.endswith(ending)]
+        fitting += ["VBN"] if "VBD" in fitting else [TAGS[pos][0]]
+    left = text[max(0, start - CLUE_CHARACTERS) : start].lower()
+    passive = "VB" not in fitting and BEFORE_AGENT.match(text, end)
+    if "VBN" in fitting and (passive or AFTER_AUXILIARY.search(left)):
+        return "VBN"
+    return fitting[0]
+
+
+def _listed(word: str, tag: str) -> tuple[str, ...]:
+    return tuple(lemminflect.getInflection(word, tag, inflect_oov=False))
+
+
+def _compare(lemma: str, tag: str) -> str:
+    if listed := lemminflect.getAllInflections(lemma).get(tag):
+        return str(listed[0])
+    pos = "a" if tag.startswith("J") else "r"
+    already_compared = any(other != lemma for other in lemmas(lemma, pos))
+    return lemma if already_compared else f"{DEGREE_WORDS[tag]} {lemma}"
+
+
+def _pluralise(noun: str) -> str:
+    if any(other != noun for other in lemmas(noun, "n")):
+        return noun  # already a plural, like "goods"
+    listed = lemminflect.getAllInflections(noun).get("NNS")
+    return str((listed or InflectionRules.buildRegNoun(noun))[0])
+
+
+def _conjugate(verb: str, tag: str) -> str:
+    listed = lemminflect.getAllInflections(verb, "VERB")
+    # The dictionary leaves out a participle that equals the past tense.
+    if spellings := listed.get(tag) or (tag == "VBN" and listed.get("VBD")):
+        return str(spellings[0])
+    doubles = DOUBLES_ITS_CONSONANT.fullmatch(verb)
+    rule = InflectionRules.buildDoubledVerb if doubles else InflectionRules.buildRegVerb
+    third_person, past, gerund = rule(verb)
+    return str({"VBZ": third_person, "VBG": gerund}.get(tag, past))

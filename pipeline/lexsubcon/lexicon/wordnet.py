@@ -1,0 +1,86 @@
+"""WordNet look-ups, from a table with one row per synset."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import polars as pl
+
+from lexsubcon.lexicon import inflection
+
+SCHEMA = pl.Schema(
+    {
+        "name": pl.String,
+        "pos": pl.String,
+        "definition": pl.String,
+        "lemmas": pl.List(pl.String),
+        # For each lemma: the place of this sense among its senses, and its count in SemCor.
+        "sense_numbers": pl.List(pl.Int32),
+        "counts": pl.List(pl.Int32),
+        "hypernyms": pl.List(pl.String),
+        "hyponyms": pl.List(pl.String),
+    }
+)
+
+
+@dataclass(frozen=True)
+class Synset:
+    name: str
+    pos: str
+    definition: str
+    lemmas: list[str]
+    sense_numbers: list[int]
+    counts: list[int]
+    hypernyms: list[str]
+    hyponyms: list[str]
+
+    @property
+    def gloss(self) -> str:
+        return f"{', '.join(self.lemmas)} - {self.definition}"
+
+    def count(self, lemma: str) -> int:
+        return self.counts[self.lemmas.index(lemma)] if lemma in self.lemmas else 0
+
+
+class WordNet:
+    def __init__(self, table: pl.DataFrame) -> None:
+        self._table = table
+        self._rows = {name: row for row, name in enumerate(table["name"])}
+        senses = (
+            table.select("name", "pos", "lemmas", "sense_numbers")
+            .explode("lemmas", "sense_numbers")
+            .group_by("lemmas", "pos")
+            .agg(pl.col("name").sort_by("sense_numbers"))
+        )
+        self._senses = {(lemma, pos): names for lemma, pos, names in senses.iter_rows()}
+        self._synsets: dict[str, Synset] = {}
+
+    def has(self, lemma: str, pos: str) -> bool:
+        return (lemma, pos) in self._senses
+
+    def synset(self, name: str) -> Synset:
+        if name not in self._synsets:
+            self._synsets[name] = Synset(**self._table.row(self._rows[name], named=True))
+        return self._synsets[name]
+
+    def senses(self, lemma: str, pos: str) -> list[Synset]:
+        """A word's synsets, commonest first. A form that has none gets those of its lemma."""
+        entry = lemma if self.has(lemma, pos) else self.lemmatise(lemma, pos)
+        return [self.synset(name) for name in self._senses.get((entry, pos), ())]
+
+    def lemmatise(self, word: str, pos: str) -> str | None:
+        """The lemma of `word`, or None if it is no dictionary word of this part of speech."""
+        readings = (*inflection.lemmas(word, pos), word)
+        return next((lemma for lemma in readings if self.has(lemma, pos)), None)
+
+    def synonyms(self, lemma: str, pos: str) -> list[str]:
+        return [word for word in _words(self.senses(lemma, pos)) if word != lemma]
+
+    def hypernyms(self, lemma: str, pos: str) -> list[str]:
+        return _words(self.synset(name) for s in self.senses(lemma, pos) for name in s.hypernyms)
+
+    def hyponyms(self, lemma: str, pos: str) -> list[str]:
+        return _words(self.synset(name) for s in self.senses(lemma, pos) for name in s.hyponyms)
+
+
+def _words(synsets: Iterable[Synset]) -> list[str]:
+    return list(dict.fromkeys(word for synset in synsets for word in synset.lemmas))

@@ -1,0 +1,1 @@
+"""Pretrained models, behind small interfaces that know nothing of the task."""

@@ -1,0 +1,39 @@
+"""Checks the data and the models that a run will need, before any job starts."""
+
+from collections.abc import Iterable
+
+from lexsubcon.errors import LexSubConError
+from lexsubcon.models.hub import UnavailableModelsError, find_models
+from lexsubcon.planning.step import Step
+
+
+def check(steps: Iterable[Step]) -> None:
+    """Raise one error that names every file and model that is in the way."""
+    problems: list[str] = []
+    unavailable: dict[str, str] = {}
+    for step in sorted(steps, key=lambda step: step.name):
+        try:
+            _check(step)
+        except UnavailableModelsError as error:
+            unavailable.update(error.reasons)
+        except LexSubConError as error:
+            problems.append(str(error))
+    if unavailable:
+        problems.append(str(UnavailableModelsError(dict(sorted(unavailable.items())))))
+    if problems:
+        raise LexSubConError("; ".join(dict.fromkeys(problems)))
+
+
+def _check(step: Step) -> None:
+    # The imports are slow, and most runs need none of them.
+    if step.name == "fetch_model":
+        find_models(step.settings["names"], step.settings["stand_in"])
+    elif step.name == "instances":
+        from lexsubcon.stages.instances import read_split
+
+        for split in step.settings["splits"]:
+            read_split(step.settings["dataset"], split)
+    elif step.name == "wordnet":
+        from lexsubcon.datasets.wordnet_download import fetch_wordnet
+
+        fetch_wordnet()

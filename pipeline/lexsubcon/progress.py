@@ -1,0 +1,46 @@
+"""Progress as whole log lines, which stay readable when jobs share a terminal or a file."""
+
+import logging
+import time
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from tqdm import tqdm
+
+T = TypeVar("T")
+SECONDS_BETWEEN_LINES = 20
+
+logger = logging.getLogger(__name__)
+
+
+class Progress:
+    def __init__(self, label: str, total: int) -> None:
+        self._label = label
+        self._total = total
+        self._done = 0
+        self._started = self._shown = time.monotonic()
+
+    def advance(self, steps: int = 1) -> None:
+        self._done += steps
+        now = time.monotonic()
+        if now - self._shown >= SECONDS_BETWEEN_LINES or self._done >= self._total:
+            self._shown = now
+            layout = "{desc}: {n}/{total} in {elapsed}, {remaining} left"
+            logger.info(
+                tqdm.format_meter(
+                    self._done,
+                    self._total,
+                    now - self._started,
+                    prefix=self._label,
+                    bar_format=layout,
+                )
+            )
+
+
+def chunks(items: Sequence[T], size: int, label: str) -> Iterator[Sequence[T]]:
+    """Yield `items` a few at a time, reporting progress as each chunk is finished."""
+    progress = Progress(label, len(items))
+    for start in range(0, len(items), size):
+        chunk = items[start : start + size]
+        yield chunk
+        progress.advance(len(chunk))

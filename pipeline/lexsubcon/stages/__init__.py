@@ -1,0 +1,1 @@
+"""File-in, file-out entry points that the rules run, each with a `run` function."""

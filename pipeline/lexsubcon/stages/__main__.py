@@ -1,0 +1,67 @@
+"""Runs one job: `python -m lexsubcon.stages DESCRIPTION`, with the JSON that a rule wrote."""
+
+import json
+import logging
+import os
+import sys
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from lexsubcon import __version__, provenance, tables
+from lexsubcon.errors import LexSubConError
+from lexsubcon.lexicon.wordnet import WordNet
+from lexsubcon.models.toolkit import Toolkit
+from lexsubcon.stages.job import Job
+
+MODEL_LIBRARIES = ("torch", "transformers", "sentence-transformers")
+
+
+def prepare(description: dict[str, Any]) -> Job:
+    inputs = {name: list(map(Path, paths)) for name, paths in description["inputs"].items()}
+    record: dict[str, Any] = {"key": description["key"], "versions": {"lexsubcon": [__version__]}}
+    folders: dict[str, Path] = {}
+    device = "cpu"
+    if description["models"]:
+        # Imported here so that a job without models never loads torch.
+        from lexsubcon.models.device import select_device
+        from lexsubcon.models.pins import read_pins
+
+        device = select_device(description["device"], description["threads"])
+        pins = {r: pin for n in description["models"] for r, pin in read_pins(inputs[n][0]).items()}
+        folders = {role: pin.folder() for role, pin in pins.items()}
+        record["models"] = {role: pin.describe() for role, pin in pins.items()}
+        record["versions"] |= {library: [version(library)] for library in MODEL_LIBRARIES}
+        record |= {"device": [device], "precision": ["fp32"]}
+    upstream = [provenance.read(path) for paths in inputs.values() for path in paths]
+    return Job(
+        name=description["name"],
+        settings=description["settings"],
+        inputs=inputs,
+        outputs=list(map(Path, description["outputs"])),
+        shard=description["shard"],
+        shards=description["shards"],
+        toolkit=Toolkit(folders, device, lambda: WordNet(tables.read(inputs["wordnet"][0]))),
+        provenance=provenance.merge([*upstream, {description["name"]: record}]),
+    )
+
+
+def main(argument: str) -> int:
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    logger = logging.getLogger("lexsubcon")
+    logger.addHandler(logging.StreamHandler())
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
+    description = json.loads(argument)
+    try:
+        import_module(description["module"]).run(prepare(description))
+    except LexSubConError as error:
+        logger.error("lexsubcon: %s", error)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1]))

@@ -1,0 +1,61 @@
+"""Sentence files and gold files -> the instances that have gold answers."""
+
+import hashlib
+from dataclasses import asdict
+from typing import Any
+
+import polars as pl
+
+from lexsubcon.datasets.download import fetch
+from lexsubcon.datasets.manifest import read_manifest
+from lexsubcon.datasets.semeval import read_gold, read_sentences
+from lexsubcon.errors import LexSubConError
+from lexsubcon.lexicon.inflection import infer_tag
+from lexsubcon.stages.job import Job
+
+SCHEMA = pl.Schema(
+    {
+        "instance": pl.String,
+        "key": pl.String,
+        "text": pl.String,
+        "start": pl.Int64,
+        "end": pl.Int64,
+        "lemma": pl.String,
+        "pos": pl.String,
+        "tag": pl.String,
+        "gold": pl.List(pl.Struct({"substitute": pl.String, "count": pl.Int64})),
+    }
+)
+
+
+def run(job: Job) -> None:
+    rows = [
+        row for name in job.settings["splits"] for row in read_split(job.settings["dataset"], name)
+    ]
+    # Ordering by a hash gives the same subset everywhere, and a larger limit only adds to it.
+    shuffled = sorted(
+        (row["instance"] for row in rows), key=lambda name: hashlib.sha256(name.encode()).digest()
+    )
+    kept = set(shuffled[: job.settings["limit"]])
+    job.write(pl.DataFrame([row for row in rows if row["instance"] in kept], schema=SCHEMA))
+
+
+def read_split(dataset_name: str, split_name: str) -> list[dict[str, Any]]:
+    dataset = read_manifest().datasets[dataset_name]
+    split, encoding = dataset.splits[split_name], dataset.encoding
+    sentence_file = fetch(split.sentences, lambda path: read_sentences(path, encoding))
+    gold_file = fetch(split.gold, lambda path: read_gold(path, encoding))
+    gold = read_gold(gold_file, encoding)
+    rows = [
+        {
+            "instance": identifier,
+            **asdict(each),
+            "tag": infer_tag(each.text, each.start, each.end, each.lemma, each.pos),
+            "gold": [{"substitute": word, "count": count} for word, count in gold[identifier]],
+        }
+        for identifier, each in read_sentences(sentence_file, encoding).items()
+        if identifier in gold
+    ]
+    if not rows:
+        raise LexSubConError(f"{gold_file} has none of the ids in {sentence_file}")
+    return rows

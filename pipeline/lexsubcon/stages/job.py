@@ -1,0 +1,46 @@
+"""What a stage is given: its settings, its files, its share of the instances and its models."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from lexsubcon import provenance, tables
+from lexsubcon.instances import Instance
+from lexsubcon.models.toolkit import Toolkit
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    settings: Mapping[str, Any]
+    inputs: Mapping[str, list[Path]]
+    outputs: list[Path]
+    shard: int  # from 1
+    shards: int
+    toolkit: Toolkit
+    provenance: provenance.Provenance
+
+    @property
+    def label(self) -> str:
+        return self.name if self.shards == 1 else f"{self.name}, shard {self.shard}/{self.shards}"
+
+    def table(self, name: str) -> pl.DataFrame:
+        return pl.concat([tables.read(path) for path in self.inputs[name]])
+
+    def instances(self) -> list[Instance]:
+        """This shard's instances, each cut down to its window."""
+        table = self.table("instances")
+        first, last = (len(table) * shard // self.shards for shard in (self.shard - 1, self.shard))
+        columns = table[first:last].select(
+            "instance", "text", "start", "end", "lemma", "pos", "tag"
+        )
+        return [Instance(*row).window(self.settings["window"]) for row in columns.iter_rows()]
+
+    def provenance_with(self, **findings: Any) -> provenance.Provenance:
+        return provenance.merge([self.provenance, {self.name: findings}])
+
+    def write(self, table: pl.DataFrame, **findings: Any) -> None:
+        tables.write(table, self.outputs[0], self.provenance_with(**findings))

@@ -1,0 +1,40 @@
+"""Parquet tables that carry their format version and a record of what made them."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from lexsubcon.errors import LexSubConError
+from lexsubcon.files import FORMAT_VERSION, without_version, written_atomically
+
+METADATA_KEY = b"lexsubcon"
+
+
+def write(table: pl.DataFrame, path: Path, provenance: Mapping[str, Any]) -> None:
+    header = json.dumps({"format_version": FORMAT_VERSION, "provenance": provenance})
+    arrow = table.to_arrow().replace_schema_metadata({METADATA_KEY: header})
+    with written_atomically(path) as draft:
+        pq.write_table(arrow, draft, compression="zstd")
+
+
+def read(path: Path) -> pl.DataFrame:
+    read_provenance(path)  # refuses a damaged file or a later format
+    return pl.read_parquet(path, glob=False)
+
+
+def read_provenance(path: Path) -> dict[str, Any]:
+    try:
+        metadata = pq.read_schema(path).metadata or {}
+    except pa.ArrowInvalid as error:
+        raise LexSubConError(f"{path} is damaged: delete it and run again") from error
+    header = without_version(json.loads(metadata.get(METADATA_KEY, "{}")), path)
+    return dict(header["provenance"])
+
+
+def rows_by_instance(table: pl.DataFrame) -> dict[str, list[dict[str, Any]]]:
+    return table.rows_by_key("instance", named=True)

@@ -1,0 +1,38 @@
+rule pool:
+    """Run the masked LM with mix-up, and choose the target's sense."""
+    input:
+        planned_inputs(shard_file("pool")),
+    output:
+        shard_file("pool"),
+    params:
+        job=job_description,
+    log:
+        f"{CACHE}/pool/{{key}}/{{shard}}.log",
+    benchmark:
+        f"{CACHE}/pool/{{key}}/{{shard}}.benchmark.tsv"
+    threads: MODEL_THREADS
+    resources:
+        gpu=1,
+    conda:
+        ENVIRONMENT
+    shell:
+        RUN_STAGE
+
+
+rule candidates:
+    """Choose the candidates from the pool, and inflect them."""
+    input:
+        planned_inputs(shard_file("candidates")),
+    output:
+        shard_file("candidates"),
+    params:
+        job=job_description,
+    log:
+        f"{CACHE}/candidates/{{key}}/{{shard}}.log",
+    benchmark:
+        f"{CACHE}/candidates/{{key}}/{{shard}}.benchmark.tsv"
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        RUN_STAGE
