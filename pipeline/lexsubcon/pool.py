@@ -17,7 +17,7 @@ from lexsubcon.senses import rank_senses
 
 SCHEMA = pl.Schema(
     {
-        "instance": pl.String,
+        "instance": pl.String(),
         "senses": pl.List(pl.Struct({"synset": pl.String, "probability": pl.Float64})),
         "words": pl.List(
             pl.Struct({"lemma": pl.String, "source": pl.String, "log_probability": pl.Float64})

@@ -11,4 +11,4 @@ models:
     es_en: Helsinki-NLP/opus-mt-ROMANCE-en
     stand_in: google/flan-t5-base  # only if the hub refuses OPUS-MT
 sense_method: embedding
-window: 12  # chosen for speed: LS07 has a third fewer tokens than in whole sentences
+window: 8  # chosen for speed: validation encodes the window once per candidate

@@ -9,9 +9,9 @@ from lexsubcon.lexicon import inflection
 
 SCHEMA = pl.Schema(
     {
-        "name": pl.String,
-        "pos": pl.String,
-        "definition": pl.String,
+        "name": pl.String(),
+        "pos": pl.String(),
+        "definition": pl.String(),
         "lemmas": pl.List(pl.String),
         # For each lemma: the place of this sense among its senses, and its count in SemCor.
         "sense_numbers": pl.List(pl.Int32),

@@ -1,9 +1,7 @@
 """Loads transformers models for fp32 inference, from a local folder and without remote code."""
 
-import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any
@@ -47,18 +45,3 @@ def load_model(model_class: Any, folder: Path, device: str, **options: Any) -> A
             f"the model in {folder} is not a {type(model).__name__}: it lacks {missing[0]}"
         )
     return model.to(device).eval()
-
-
-def prepack_linear_layers(model: torch.nn.Module, device: str) -> None:
-    """Run linear layers through oneDNN with weights laid out once. Same fp32 sums, less time."""
-    on_x86 = device == "cpu" and platform.machine().lower() in ("x86_64", "amd64")
-    if not (on_x86 and torch.backends.mkldnn.is_available()):  # type: ignore[no-untyped-call]
-        return
-    for layer in model.modules():
-        if isinstance(layer, torch.nn.Linear):
-            packed = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach())
-            layer.forward = partial(_packed_linear, packed, layer.bias)  # type: ignore[method-assign]
-
-
-def _packed_linear(weight: torch.Tensor, bias: torch.Tensor | None, inputs: torch.Tensor) -> Any:
-    return torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")

@@ -13,7 +13,8 @@ from transformers import AutoModelForMaskedLM
 
 from lexsubcon.instances import Instance
 from lexsubcon.models.batching import TOKENS_PER_BATCH, by_length
-from lexsubcon.models.loading import load_model, load_tokenizer, prepack_linear_layers
+from lexsubcon.models.loading import load_model, load_tokenizer
+from lexsubcon.models.prepacking import prepack_linear_layers
 
 MAX_TARGET_PIECES = 32
 
@@ -73,7 +74,7 @@ class MaskedLM:
     @torch.inference_mode()
     def predict(self, encodings: Sequence[Encoding], embeddings: Sequence[Tensor]) -> list[Tensor]:
         """Log-probabilities at each target's first piece, whose input embedding is replaced."""
-        predictions = {}
+        predictions: dict[int, Tensor] = {}
         for batch, ids, mask in self._batches(encodings):
             rows, places = list(range(len(batch))), [encodings[index].start for index in batch]
             inputs = self._model.get_input_embeddings()(ids)

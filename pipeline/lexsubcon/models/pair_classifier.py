@@ -7,7 +7,8 @@ import torch
 from transformers import AutoModelForSequenceClassification
 
 from lexsubcon.models.batching import TOKENS_PER_BATCH, by_length
-from lexsubcon.models.loading import load_model, load_tokenizer, prepack_linear_layers
+from lexsubcon.models.loading import load_model, load_tokenizer
+from lexsubcon.models.prepacking import prepack_linear_layers
 
 MATCH_LABEL = 1
 

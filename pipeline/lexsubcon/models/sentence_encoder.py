@@ -8,7 +8,8 @@ from sentence_transformers import SentenceTransformer
 from torch import Tensor
 
 from lexsubcon.models.batching import TOKENS_PER_BATCH, by_length
-from lexsubcon.models.loading import LOCAL_ONLY, prepack_linear_layers, reporting_failure
+from lexsubcon.models.loading import LOCAL_ONLY, reporting_failure
+from lexsubcon.models.prepacking import prepack_linear_layers
 
 
 def load_sentence_transformer(folder: Path, device: str) -> SentenceTransformer:

@@ -15,14 +15,14 @@ from lexsubcon.stages.job import Job
 
 SCHEMA = pl.Schema(
     {
-        "instance": pl.String,
-        "key": pl.String,
-        "text": pl.String,
-        "start": pl.Int64,
-        "end": pl.Int64,
-        "lemma": pl.String,
-        "pos": pl.String,
-        "tag": pl.String,
+        "instance": pl.String(),
+        "key": pl.String(),
+        "text": pl.String(),
+        "start": pl.Int64(),
+        "end": pl.Int64(),
+        "lemma": pl.String(),
+        "pos": pl.String(),
+        "tag": pl.String(),
         "gold": pl.List(pl.Struct({"substitute": pl.String, "count": pl.Int64})),
     }
 )

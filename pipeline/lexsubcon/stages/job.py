@@ -7,9 +7,10 @@ from typing import Any
 
 import polars as pl
 
-from lexsubcon import provenance, tables
+from lexsubcon import tables
 from lexsubcon.instances import Instance
 from lexsubcon.models.toolkit import Toolkit
+from lexsubcon.provenance import Provenance, merge
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Job:
     shard: int  # from 1
     shards: int
     toolkit: Toolkit
-    provenance: provenance.Provenance
+    provenance: Provenance
 
     @property
     def label(self) -> str:
@@ -39,8 +40,8 @@ class Job:
         )
         return [Instance(*row).window(self.settings["window"]) for row in columns.iter_rows()]
 
-    def provenance_with(self, **findings: Any) -> provenance.Provenance:
-        return provenance.merge([self.provenance, {self.name: findings}])
+    def provenance_with(self, **findings: Any) -> Provenance:
+        return merge([self.provenance, {self.name: findings}])
 
     def write(self, table: pl.DataFrame, **findings: Any) -> None:
         tables.write(table, self.outputs[0], self.provenance_with(**findings))
