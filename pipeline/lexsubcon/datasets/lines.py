@@ -26,7 +26,7 @@ def parse_lines(
     for number, line in enumerate(text.split("\n"), start=1):
         if line.strip(" \t;,"):
             try:
-                yield number, parse(line.strip(" \t"))
+                yield number, parse(line)
             except ValueError as error:
                 raise line_error(path, number, str(error)) from error
 

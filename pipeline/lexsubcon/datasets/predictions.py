@@ -30,16 +30,21 @@ def read_answers(path: Path, kind: str) -> Answers:
     if kind != "ranked":
         parse = partial(split_answer_line, separator=SEPARATORS[kind])
     answers: Answers = {}
-    repeats = []
+    repeated, spaced = [], []
     for number, (identifier, words) in parse_lines(path, parse):
         if identifier in answers:
-            repeats.append(number)
+            repeated.append(number)
+        if any(word.endswith(" ") for word in words):
+            spaced.append(number)
         answers.setdefault(identifier, words)
     if not answers:
         raise LexSubConError(f"{path}: the file has no rows")
-    if repeats:
-        message = "%s: ignored %d lines that repeat an id, from line %d on"
-        logger.warning(message, path, len(repeats), repeats[0])
+    for numbers, problem in (
+        (repeated, "an id is repeated, and only its first line counts"),
+        (spaced, "an answer ends in a space, which the official scorers count as part of it"),
+    ):
+        if numbers:
+            logger.warning("%s, line %d (%d in all): %s", path, numbers[0], len(numbers), problem)
     return answers
 
 
@@ -62,4 +67,4 @@ def _parse_scored(entry: str) -> tuple[str, float]:
         score = math.nan
     if not word or math.isnan(score):
         raise ValueError(f"the entry {entry[:60]!r} is not a word and a score")
-    return word.strip(), score
+    return word, score

@@ -41,7 +41,8 @@ def split_answer_line(line: str, separator: str) -> tuple[str, list[str]]:
     names = head.split()
     if not found or len(names) < 2 or rest.startswith(":"):
         raise ValueError(f"expected 'lemma.pos id {separator} entry;entry', found {line[:60]!r}")
-    return names[-1], [entry.strip() for entry in rest.split(";") if entry.strip()]
+    # A space at the end stays: LS07's gold has both "garden" and "garden ", and they differ.
+    return names[-1], [entry.lstrip().rstrip("\t") for entry in rest.split(";") if entry.strip()]
 
 
 def _by_id(path: Path, parse: Callable[[str], tuple[str, T]], encoding: str) -> dict[str, T]:
@@ -56,7 +57,7 @@ def _by_id(path: Path, parse: Callable[[str], tuple[str, T]], encoding: str) -> 
 
 
 def _parse_sentence(line: str) -> tuple[str, Sentence]:
-    fields = [field.strip(" ") for field in line.split("\t")]
+    fields = [field.strip(" ") for field in line.strip(" \t").split("\t")]
     if len(fields) != 4:
         raise ValueError(
             f"expected 4 tab-separated fields (lemma.pos, id, token index, tokens), "
@@ -79,7 +80,7 @@ def _parse_gold(line: str) -> tuple[str, Gold]:
     identifier, entries = split_answer_line(line, "::")
     gold = []
     for entry in entries:
-        substitute, _, count = entry.rpartition(" ")
+        substitute, _, count = entry.rstrip().rpartition(" ")
         if not substitute or not count.isdecimal():
             raise ValueError(f"the entry {entry[:60]!r} is not a substitute and a count")
         gold.append((substitute, int(count)))

@@ -48,13 +48,14 @@ def prepare(description: dict[str, Any]) -> Job:
 
 
 def main(argument: str) -> int:
-    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
-    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    description = json.loads(argument)
+    if description["models"]:  # the libraries' loading bars and notes would bury the progress
+        os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+        os.environ.setdefault("TQDM_DISABLE", "1")
     logger = logging.getLogger("lexsubcon")
     logger.addHandler(logging.StreamHandler())
     logger.setLevel(logging.INFO)
     logger.propagate = False
-    description = json.loads(argument)
     try:
         import_module(description["module"]).run(prepare(description))
     except LexSubConError as error:

@@ -1,0 +1,70 @@
+"""A copy of the project that tests can edit and run with real Snakemake."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import yaml
+
+from support import PROJECT
+
+TARGET = "results/sample/metrics.json"
+
+
+@dataclass
+class Run:
+    log: str
+
+    @property
+    def rules(self):
+        """The rules that ran or, in a dry run, would."""
+        return set(re.findall(r"^(?:local)?rule (\w+):", self.log, re.MULTILINE))
+
+    @property
+    def messages(self):
+        return re.findall(r"^lexsubcon: .*", self.log, re.MULTILINE)
+
+
+class Checkout:
+    def __init__(self, root, config):
+        self.root = root
+        for folder in ("pipeline", "rules", "resources", "profiles", "envs"):
+            shutil.copytree(PROJECT / folder, root / folder)
+        shutil.copy(PROJECT / "Snakefile", root)
+        (root / "test.yaml").write_text(yaml.safe_dump(config))
+
+    def run(self, *config, flags=(), target=TARGET, env=None, succeeds=True):
+        command = [sys.executable, "-m", "snakemake", target, "--cores=2", *flags]
+        command += ["--configfile=test.yaml", *(["--config", *config] if config else [])]
+        done = subprocess.run(
+            command,
+            cwd=self.root,
+            env={**os.environ, **(env or {})},
+            capture_output=True,
+            text=True,
+        )
+        log = done.stdout + done.stderr
+        assert (done.returncode == 0) == succeeds, log
+        return Run(log)
+
+    def would_run(self, *config):
+        return self.run(*config, flags=["--dry-run"]).rules
+
+    def metrics(self):
+        return json.loads((self.root / TARGET).read_text())
+
+    @contextmanager
+    def edited(self, name, old, new):
+        path = self.root / name
+        original = path.read_text()
+        assert old in original
+        path.write_text(original.replace(old, new, 1))
+        try:
+            yield
+        finally:
+            path.write_text(original)

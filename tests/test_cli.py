@@ -1,0 +1,69 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from lexsubcon.launch import snakemake_command
+
+
+@pytest.fixture
+def lexsubcon(tmp_path):
+    (tmp_path / "gold").write_text("bright.a 1 :: clever 3;smart 1;\nbright.a 2 :: vivid 2;\n")
+    (tmp_path / "best").write_text("bright.a 1 :: clever\nbright.a 1 :: smart\n")
+    (tmp_path / "other").write_text("bright.a 9 :: clever\n")
+    script = "import sys; sys.modules['torch'] = None; from lexsubcon.cli import main; exit(main())"
+    return lambda arguments: subprocess.run(
+        [sys.executable, "-c", script, *arguments.split()],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+
+
+def test_evaluate_prints_results_apart_from_warnings(lexsubcon):
+    done = lexsubcon("evaluate --gold gold --best best --json")
+    assert json.loads(done.stdout) == {
+        "best": 37.5,
+        "best_mode": 50,
+        "p_at_1": 50,
+        "scored_items": 2,
+        "items_with_mode": 2,
+    }
+    assert "best, line 2 (1 in all): an id is repeated" in done.stderr
+    assert "lacks 1 of the 2 gold ids" in done.stderr
+    assert lexsubcon("evaluate --gold gold --best best").stdout.split()[:2] == ["best", "37.50"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("", "required: command"),
+        ("evaluate --gold gold", "give --best, --oot or --ranked"),
+        ("evaluate --gold absent --best best", "absent: No such file"),
+        ("evaluate --gold gold --oot best", "best, line 1"),
+        ("evaluate --gold gold --best other", "none of the gold file's ids"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_a_non_zero_exit(lexsubcon, arguments, cause):
+    done = lexsubcon(arguments)
+    assert done.returncode != 0
+    assert done.stdout == ""
+    (line,) = done.stderr.splitlines()
+    assert cause in line
+
+
+@pytest.mark.parametrize(
+    ("given", "passed"),
+    [
+        ("--cores 8 --resources gpu=1 a/b.json", "a/b.json --cores 8 --resources gpu=1"),
+        ("--resources=gpu=1 a/b.json", "--resources=gpu=1 a/b.json"),
+        (
+            "--config results_dir=/x/y seed=1 /x/y/z -n",
+            "/x/y/z --config results_dir=/x/y seed=1 -n",
+        ),
+        ("--config seed=1 --directory a/b", "--config seed=1 --directory a/b"),
+    ],
+)
+def test_run_keeps_targets_from_being_swallowed(given, passed):
+    assert snakemake_command(given.split())[4:] == passed.split()

@@ -1,0 +1,45 @@
+import pytest
+
+from lexsubcon.config import load_config
+from lexsubcon.errors import LexSubConError
+
+
+def test_strings_are_coerced_and_partial_sections_merge():
+    config = load_config(
+        {"weights": {"gloss": "-0.2"}, "models": {"translator": {"stand_in": "null"}}, "limit": "7"}
+    )
+    assert config.weights == {"proposal": 0.05, "gloss": -0.2, "sentence": 1, "validation": 0.5}
+    assert config.models.translator.stand_in is None
+    assert config.models.translator.fr_es == "Helsinki-NLP/opus-mt-fr-es"
+    assert config.limit == 7
+
+
+def test_paper_has_no_stand_in():
+    assert load_config({"preset": "paper"}).models.translator.stand_in is None
+
+
+def test_only_the_listed_features_are_weighed():
+    assert load_config({"features": ["gloss", "gloss"]}).weights == {"gloss": 0.05}
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [
+        ({"wieghts": {}}, r"unknown config key 'wieghts' \(did you mean 'weights'"),
+        ({"models": {"translator": {"en_de": "x"}}}, "key 'models.translator.en_de'"),
+        ({"weights": {"glos": 1}}, "'weights': unknown feature 'glos'"),
+        ({"weights": {"gloss": "nan"}}, "'weights.gloss' is 'nan'"),
+        ({"weights": 3}, "'weights' is 3"),
+        ({"features": ["sentence"], "weights": {"gloss": 1}}, "add gloss to 'features'"),
+        ({"features": []}, "'features' is"),
+        ({"preset": "../config"}, "unknown preset .* paper, paper-small"),
+        ({"split": "train"}, "'split' is 'train'"),
+        ({"limit": 0}, "'limit' is 0"),
+        ({"candidates": {"count": 99}}, "raise 'pool.proposals'"),
+        ({"finetuning": {"dataset": "mine"}}, "'finetuning.dataset'"),
+    ],
+)
+def test_a_mistake_gets_one_line_that_names_the_key(overrides, message):
+    with pytest.raises(LexSubConError, match=message) as caught:
+        load_config(overrides)
+    assert "\n" not in str(caught.value)

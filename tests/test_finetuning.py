@@ -1,0 +1,54 @@
+import polars as pl
+import pytest
+
+from lexsubcon import tables
+from lexsubcon.augmentation import back_translate
+from lexsubcon.finetuning import finetune, label_pairs, measure
+from lexsubcon.models.sentence_encoder import load_sentence_transformer
+from lexsubcon.stages import instances, pairs
+from lexsubcon.stages.job import Job
+from lexsubcon.training_pairs import build_pairs
+from support import marked
+
+KINDS = {"clever": "gold", "smart": "synonym", "shiny": "other_sense", "vivid": "other_sense"}
+PAIRS = build_pairs(marked("a *bright* boy", "bright.a"), None, KINDS)
+PAPER_LABELS = {"gold": 1.0, "synonym": 0.9, "other_sense": None}
+WITH_NEGATIVES = {**PAPER_LABELS, "other_sense": 0.0}
+
+
+def test_negatives_are_left_out_unless_they_have_a_label():
+    assert label_pairs(PAIRS, PAPER_LABELS)["label"].to_list() == pytest.approx([1, 0.9])
+    assert label_pairs(PAIRS, WITH_NEGATIVES)["label"].to_list() == pytest.approx([1, 0.9, 0, 0])
+
+
+def test_training_moves_cosines_to_their_labels_and_repeats_with_its_seed(tiny):
+    def trained(seed):
+        model = load_sentence_transformer(tiny.encoder, "cpu")
+        options = {"epochs": 25, "batch_size": 2, "learning_rate": 0.003, "warmup": 0.1}
+        finetune(model, label_pairs(PAIRS, WITH_NEGATIVES), seed=seed, **options)
+        return measure(model, PAIRS)
+
+    before = measure(load_sentence_transformer(tiny.encoder, "cpu"), PAIRS)
+    after = trained(0)
+    assert after["other_sense_cosine"] < before["other_sense_cosine"] - 0.2
+    assert after["gold_wins"] == 1
+    assert after == trained(0) != trained(1)
+
+
+def test_faulty_back_translations_are_counted_and_never_reach_training(toolkit, tmp_path):
+    paths = {name: [tmp_path / f"{name}.parquet"] for name in ("instances", "back_translation")}
+    rows = instances.read_split("sample", "trial")[:3]
+    tables.write(pl.DataFrame(rows, schema=instances.SCHEMA), paths["instances"][0], {})
+    settings = {"window": 20, "sense_method": "embedding"}
+    job = Job("pairs", settings, paths, [tmp_path / "pairs.parquet"], 1, 1, toolkit, {})
+    sound = "Her bright girl found the answer before supper."
+    outputs = {rows[1]["text"]: "a bright lamp lamp lamp over the table", rows[2]["text"]: ""}
+    translated = back_translate(
+        job.instances(), lambda sentences, *_: [outputs.get(each, sound) for each in sentences]
+    )
+    tables.write(translated, paths["back_translation"][0], {})
+
+    pairs.run(job)
+    assert set(tables.read(job.outputs[0]).filter("back_translated")["original"]) == {sound}
+    counts = tables.read_provenance(job.outputs[0])["pairs"]["back_translations"]
+    assert {status: n for status, n in counts.items() if n} == {"kept": 1, "looping": 1, "empty": 1}

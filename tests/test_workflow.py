@@ -1,0 +1,229 @@
+"""The `paper` preset on tiny models, through real Snakemake: what is made, and what reruns."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+from lexsubcon import tables
+from support.checkout import TARGET, Checkout
+
+FEATURES = ["proposal", "gloss", "sentence", "validation"]
+MODEL_RULES = {"pool", "back_translation", "pairs", "finetune", "gloss", "sentence", "validation"}
+RESULT_RULES = {"merge", "rank", "metrics"}
+PAIRS = ("en_fr", "fr_en", "fr_es", "es_en")
+LEXSUBCON = str(Path(sys.executable).with_name("lexsubcon"))
+
+
+@pytest.fixture(scope="module")
+def checkout(tmp_path_factory, tiny):
+    models = {
+        "masked_lm": str(tiny.masked_lm),
+        "senses": str(tiny.glossbert),
+        "gloss_encoder": str(tiny.encoder),
+        "sentence_encoder": str(tiny.encoder),
+        "translator": dict.fromkeys(PAIRS, str(tiny.marian)),
+    }
+    config = {"preset": "paper", "limit": 5, "models": models, "finetuning": {"epochs": 1}}
+    return Checkout(tmp_path_factory.mktemp("a checkout"), config)
+
+
+@pytest.fixture(scope="module")
+def first_run(checkout):
+    return checkout.run()
+
+
+@pytest.fixture(scope="module")
+def first_result(checkout, first_run):
+    return checkout.metrics()
+
+
+@pytest.fixture
+def finished(checkout, first_result):
+    """The checkout, with its results as the first run left them."""
+    if checkout.metrics() != first_result:
+        checkout.run()
+    return checkout
+
+
+@pytest.fixture
+def without_torch(tmp_path):
+    (tmp_path / "torch.py").write_text("raise SystemExit('torch was imported')")
+    return {"PYTHONPATH": str(tmp_path)}
+
+
+def test_a_first_run_makes_every_output(first_run, finished, tiny):
+    assert first_run.rules >= MODEL_RULES | RESULT_RULES | {"proposal", "candidates"}
+    assert "validation: 5/5 in" in first_run.log
+    folder = finished.root / "results/sample"
+    result = finished.metrics()
+    assert (result["dataset"], result["split"], result["instances"]) == ("sample", "test", 5)
+    assert list(result["metrics"]) == ["best", "best_mode", "oot", "oot_mode", "p_at_1"]
+    signature = result["signature"]
+    assert (signature["limit"], signature["seed"], signature["precision"]) == (5, 0, "fp32")
+    assert signature["models"]["senses"]["name"] == str(tiny.glossbert)
+    assert sum(signature["finetuning"]["back_translations"].values()) == 16
+    assert signature["finetuning"]["before"] != signature["finetuning"]["after"]
+
+    candidates = tables.read(folder / "candidates.parquet").select("instance", "candidate")
+    ranking = tables.read(folder / "ranking.parquet")
+    for name in FEATURES:
+        feature = tables.read(folder / f"features/{name}.parquet")
+        assert_frame_equal(feature.select("instance", "candidate"), candidates)
+        assert feature["score"].n_unique() > 5
+    lines = (folder / "predictions.best").read_text().splitlines()
+    assert [line.split(" :: ")[1] for line in lines] == ranking.filter(rank=1)[
+        "candidate"
+    ].to_list()
+
+
+def test_exactly_the_rules_that_run_a_model_ask_for_a_gpu(first_run):
+    jobs = [block for block in first_run.log.split("rule ")[1:] if "resources:" in block]
+    asking = {job.partition(":")[0] for job in jobs if "gpu=1" in job.partition("\n\n")[0]}
+    assert asking == MODEL_RULES
+
+
+def test_nothing_changed_reruns_nothing(finished):
+    assert finished.run().rules == set()
+    assert finished.would_run("threads=1", "device=cpu") == set()
+
+
+def test_a_weight_reruns_only_ranking_and_metrics_without_torch(finished, without_torch):
+    run = finished.run("weights={gloss: -2}", env=without_torch)
+    assert run.rules == {"rank", "metrics"}
+    weights = {"proposal": 0.05, "gloss": -2, "sentence": 1, "validation": 0.5}
+    assert finished.metrics()["signature"]["weights"] == weights
+    ranking = tables.read(finished.root / "results/sample/ranking.parquet")
+    expected = sum(weight * ranking[name] for name, weight in weights.items())
+    assert ranking["score"].to_list() == pytest.approx(expected.to_list())
+
+
+def test_finetuning_settings_rerun_what_follows_and_going_back_runs_no_model(
+    finished, without_torch
+):
+    before = finished.metrics()
+    run = finished.run("finetuning={learning_rate: 0.001}")
+    assert run.rules == {"finetune", "sentence"} | RESULT_RULES
+    assert finished.metrics() != before
+    assert finished.run(env=without_torch).rules == RESULT_RULES
+    assert finished.metrics() == before
+
+
+def test_a_features_code_reruns_only_that_feature(finished):
+    scores = finished.root / "results/sample/features/proposal.parquet"
+    before = tables.read(scores)["score"]
+    module = "pipeline/lexsubcon/features/proposal.py"
+    with finished.edited(module, "weight / total", "2 * weight / total"):
+        assert finished.run().rules == {"proposal"} | RESULT_RULES
+        assert tables.read(scores)["score"].to_list() == pytest.approx((2 * before).to_list())
+    assert finished.run().rules == RESULT_RULES
+    with finished.edited("pipeline/lexsubcon/features/validation.py", "dim=-1", "dim=1"):
+        assert finished.would_run() == {"validation"} | RESULT_RULES
+
+
+def test_a_comment_reruns_nothing(finished):
+    with finished.edited("pipeline/lexsubcon/instances.py", '"""A word', '# Note\n"""One word'):
+        assert finished.run().rules == set()
+
+
+def test_the_seed_reaches_only_finetuning_and_the_split_only_scoring(finished):
+    assert finished.would_run("seed=1") == {"finetune", "sentence"} | RESULT_RULES
+    scoring = {"instances", "pool", "candidates", *FEATURES}
+    assert finished.would_run("split=trial") == scoring | RESULT_RULES
+
+
+def test_shards_give_the_same_scores_and_do_not_retrain(finished):
+    folder = finished.root / "results/sample"
+    whole = tables.read(folder / "features/proposal.parquet")
+    run = finished.run("shards=2", "features=[proposal]")
+    assert run.rules == {"pool", "candidates", "proposal"} | RESULT_RULES
+    assert "pool, shard 2/2" in run.log
+    assert_frame_equal(tables.read(folder / "features/proposal.parquet"), whole, abs_tol=1e-4)
+    assert [path.name for path in (folder / "features").iterdir()] == ["proposal.parquet"]
+    assert not finished.would_run("shards=2") & {"back_translation", "pairs", "finetune"}
+
+
+def test_a_copied_results_folder_follows_the_config_from_any_folder(finished, tmp_path):
+    """Through `lexsubcon run`, with no .snakemake folder and no environment activated."""
+    shutil.copytree(finished.root / "results", tmp_path / "out")
+    command = [LEXSUBCON, "run", "--configfile", finished.root / "results/sample/config.yaml"]
+    command += ["--config", "results_dir=out", "weights={sentence: 0}"]
+    command += ["--resources", "gpu=1", "out/sample/metrics.json"]
+    done = subprocess.run(
+        command,
+        cwd=tmp_path,
+        env={**os.environ, "PATH": os.defpath},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    assert not any(f"rule {name}:" in done.stderr for name in MODEL_RULES)
+    result = json.loads((tmp_path / "out/sample/metrics.json").read_text())
+    assert result["signature"]["weights"]["sentence"] == 0
+
+
+def assert_stops_before_any_job(checkout, *config, **options):
+    before = (checkout.root / TARGET).read_bytes()
+    run = checkout.run(*config, succeeds=False, **options)
+    assert run.rules == set()
+    assert "Traceback" not in run.log
+    assert (checkout.root / TARGET).read_bytes() == before
+    (message,) = run.messages
+    return message
+
+
+def test_an_unknown_key_stops_the_run(finished):
+    message = assert_stops_before_any_job(finished, "finetuning={epoch: 2}")
+    assert message == "lexsubcon: unknown config key 'finetuning.epoch' (did you mean 'epochs'?)"
+
+
+def test_a_malformed_row_stops_the_run(finished):
+    with finished.edited("resources/sample/test.tsv", "sharp.a\t19\t7", "sharp.a\t19\t70"):
+        assert "sample/test.tsv, line 3: the token index" in assert_stops_before_any_job(finished)
+
+
+def test_every_missing_model_is_named_and_the_folder_is_not_left_locked(finished, server):
+    models = "models={masked_lm: ./nowhere, senses: lab/senses, translator: {fr_es: lab/fr-es}}"
+    message = assert_stops_before_any_job(finished, models, env={"HF_ENDPOINT": server.url})
+    assert all(name in message for name in ("./nowhere", "lab/senses", "lab/fr-es"))
+    assert finished.run().rules == set()
+
+
+def test_the_stand_in_warns_once_and_gives_way_when_the_real_translator_comes(
+    finished, server, tiny, tmp_path
+):
+    config = f"models={{translator: {{en_fr: lab/en-fr, stand_in: '{tiny.marian}'}}}}"
+    env = {"HF_ENDPOINT": server.url, "HF_HUB_CACHE": str(tmp_path)}
+
+    def translate():
+        run = finished.run(config, flags=["--until=back_translation"], env=env)
+        outputs = (finished.root / "results/cache/back_translation").glob("*/*.parquet")
+        record = tables.read_provenance(max(outputs, key=lambda path: path.stat().st_mtime))
+        return run, record["back_translation"]["models"]["translator_en_fr"]
+
+    run, model = translate()
+    assert len(run.messages) == 1
+    assert "refuses lab/en-fr" in run.messages[0]
+    assert (model["name"], model["stands_in_for"]) == (str(tiny.marian), "lab/en-fr")
+    assert translate()[0].rules == set()
+
+    server.publish_model("lab/en-fr", tiny.marian)
+    run, model = translate()
+    assert (run.rules, run.messages) == ({"fetch_model", "back_translation"}, [])
+    assert model == {"name": "lab/en-fr", "revision": "ab" * 20}
+
+
+def test_ls07_has_the_items_that_the_manifest_declares(finished, benchmark_data):
+    target = "results/ls07/instances.parquet"
+    finished.run(
+        "limit=null", "split=all", target=target, env={"LEXSUBCON_DATA": str(benchmark_data)}
+    )
+    instances = tables.read(finished.root / target)
+    assert len(instances) == 300 + 1703
+    assert instances.filter(pl.col("key") == "bar.n.v")["pos"].to_list() == ["v"]
