@@ -96,7 +96,8 @@ RESULTS = str(PLAN.results)
 CACHE = str(PLAN.cache)
 MODEL_THREADS = PLAN.config.threads
 ENVIRONMENT = str(Path(workflow.basedir, "envs", "lexsubcon.yaml"))
-RUN_STAGE = "python -m lexsubcon.stages {params.job:q} 2>&1 | tee {log:q} >&2"
+# -P keeps a file in the working folder, such as datasets.py, from shadowing a library.
+RUN_STAGE = "python -P -m lexsubcon.stages {params.job:q} 2>&1 | tee {log:q} >&2"
 
 
 wildcard_constraints:

@@ -12,6 +12,7 @@ def lexsubcon(tmp_path):
     (tmp_path / "gold").write_text("bright.a 1 :: clever 3;smart 1;\nbright.a 2 :: vivid 2;\n")
     (tmp_path / "best").write_text("bright.a 1 :: clever\nbright.a 1 :: smart\n")
     (tmp_path / "other").write_text("bright.a 9 :: clever\n")
+    (tmp_path / "capitals").write_text("bright.a 1 :: Clever\nbright.a 2 :: Dull\n")
     script = "import sys; sys.modules['torch'] = None; from lexsubcon.cli import main; exit(main())"
     return lambda arguments: subprocess.run(
         [sys.executable, "-c", script, *arguments.split()],
@@ -33,6 +34,10 @@ def test_evaluate_prints_results_apart_from_warnings(lexsubcon):
     assert "best, line 2 (1 in all): an id is repeated" in done.stderr
     assert "lacks 1 of the 2 gold ids" in done.stderr
     assert lexsubcon("evaluate --gold gold --best best").stdout.split()[:2] == ["best", "37.50"]
+
+
+def test_answers_lost_to_letter_case_are_pointed_out(lexsubcon):
+    assert "1 answers, such as 'Clever'" in lexsubcon("evaluate --gold gold --best capitals").stderr
 
 
 @pytest.mark.parametrize(
@@ -66,4 +71,4 @@ def test_a_mistake_gets_one_line_and_a_non_zero_exit(lexsubcon, arguments, cause
     ],
 )
 def test_run_keeps_targets_from_being_swallowed(given, passed):
-    assert snakemake_command(given.split())[4:] == passed.split()
+    assert snakemake_command(given.split())[5:] == passed.split()

@@ -152,6 +152,8 @@ def test_shards_give_the_same_scores_and_do_not_retrain(finished):
 def test_a_copied_results_folder_follows_the_config_from_any_folder(finished, tmp_path):
     """Through `lexsubcon run`, with no .snakemake folder and no environment activated."""
     shutil.copytree(finished.root / "results", tmp_path / "out")
+    for library in ("snakemake", "polars"):
+        (tmp_path / f"{library}.py").write_text("raise SystemExit('shadowed by a file here')")
     command = [LEXSUBCON, "run", "--configfile", finished.root / "results/sample/config.yaml"]
     command += ["--config", "results_dir=out", "weights={sentence: 0}"]
     command += ["--resources", "gpu=1", "out/sample/metrics.json"]

@@ -5,7 +5,7 @@ import json
 import logging
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NoReturn
 
@@ -81,4 +81,15 @@ def _read_for(gold: Gold, path: Path, kind: str) -> Answers:
         raise LexSubConError(f"{path} has none of the gold file's ids: is it for another split?")
     if missing:
         logger.warning("%s lacks %d of the %d gold ids, which score 0", path, missing, len(gold))
+    if miscased := list(_miscased(gold, answers)):
+        message = "%s: %d answers, such as %r, miss the gold only by letter case, and score 0"
+        logger.warning(message, path, len(miscased), miscased[0])
     return answers
+
+
+def _miscased(gold: Gold, answers: Answers) -> Iterator[str]:
+    for identifier, substitutes in gold.items():
+        words = {word for word, _ in substitutes}
+        folded = {word.casefold() for word in words}
+        given = answers.get(identifier, ())
+        yield from (word for word in given if word not in words and word.casefold() in folded)

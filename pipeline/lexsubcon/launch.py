@@ -32,4 +32,4 @@ def snakemake_command(arguments: Sequence[str]) -> list[str]:
         else:
             others.append(argument)
     snakefile = f"--snakefile={WORKFLOW / 'Snakefile'}"
-    return [sys.executable, "-m", "snakemake", snakefile, *targets, *others]
+    return [sys.executable, "-P", "-m", "snakemake", snakefile, *targets, *others]
