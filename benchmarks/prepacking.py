@@ -1,4 +1,4 @@
-"""How much faster bert-base runs in fp32 with prepacked linear layers than in plain torch.
+"""The speed of bert-base in fp32 with prepacked linear layers, as a ratio to plain torch.
 
 Run `python benchmarks/prepacking.py`. The two take turns, so a busy machine slows both alike.
 """

@@ -1,4 +1,4 @@
-"""Faster fp32 inference on x86 CPUs: the same sums, through oneDNN with weights laid out once."""
+"""Runs fp32 linear layers on x86 CPUs through oneDNN, with their weights laid out once."""
 
 import platform
 from functools import partial
