@@ -5,9 +5,11 @@ min_version("9.27")
 
 include: "rules/common.smk"
 include: "rules/setup.smk"
+include: "rules/tables.smk"
 include: "rules/candidates.smk"
 include: "rules/training.smk"
 include: "rules/features.smk"
+include: "rules/ranker.smk"
 include: "rules/results.smk"
 
 

@@ -8,7 +8,10 @@ dependencies:
   - datasets
   - filelock
   - huggingface_hub
+  - lightgbm
   - nltk
+  - onnx
+  - onnxruntime
   - platformdirs
   - polars
   - pooch
@@ -26,3 +29,4 @@ dependencies:
   - pip:
       - lemminflect
       - pypi-simple
+      - wordfreq

@@ -1,15 +1,20 @@
-# Every config key, with its default. A preset (presets/) adds `models`, `window` and
-# `sense_method`, and your own values go on top. docs/configuration.md explains each key.
-preset: paper-small
+# Every config key, with the paper's method as the base. A preset (presets/) goes over it and adds
+# `models`, `window` and `sense_method`; your own values go on top. See docs/configuration.md.
+preset: default
 
 split: test
 limit: null
 seed: 0
+datasets: {}
 
 features: [proposal, gloss, sentence, validation]
 weights: {proposal: 0.05, gloss: 0.05, sentence: 1.0, validation: 0.5}
+standardise: false
+ranker: null
+precision: full
 
 pool:
+  mode: mixup
   proposals: 60
   target_share: 0.25
   noise: 0.01
@@ -17,15 +22,19 @@ candidates:
   count: 30
 proposal:
   scale: probability
+gloss:
+  context: substituted
 validation:
+  mode: exact
   layers: 4
 finetuning:
   dataset: null
+  back_translations: null
   epochs: 4
   batch_size: 4
   learning_rate: 2.0e-5
   warmup: 0.1
-  labels: {gold: 1.0, synonym: 0.9, other_sense: null}
+  labels: {gold: 1.0, rarest_gold: null, synonym: 0.9, other_sense: null, wrong: null}
 
 results_dir: results
 device: auto

@@ -40,6 +40,38 @@ datasets:
           path: ls07/lst_test.gold
           url: https://raw.githubusercontent.com/orenmel/lexsub/4197fccf489670fdc4e5510971f4288b9d0b1625/datasets/lst_test.gold
           sha256: 038c987bee2c912318172bbb8706cc39276eb69201d6c9a5c8923736bb167d2d
+  coinco:
+    credit: Kremer et al. 2014, CC BY 3.0 US, as prepared by Melamud et al. 2015.
+    encoding: latin-1
+    training_split: dev
+    encoder_trained_on: ls07
+    splits:
+      dev:
+        items: 5388
+        sentences:
+          path: coinco/coinco_dev.no_problematic.preprocessed
+          url: https://raw.githubusercontent.com/orenmel/lexsub/4197fccf489670fdc4e5510971f4288b9d0b1625/datasets/coinco_dev.no_problematic.preprocessed
+          sha256: 372eb4351ac51832e5e9c6e531923ea747d2520e7f6bd3cf6c57682917a11754
+        gold: &coinco_gold
+          path: coinco/coinco_all.no_problematic.gold
+          url: https://raw.githubusercontent.com/orenmel/lexsub/4197fccf489670fdc4e5510971f4288b9d0b1625/datasets/coinco_all.no_problematic.gold
+          sha256: 582b707c868616a0152aae398b090bfbb72a5799db190253d7f497ca322fc31c
+        not_for_training:  # SWORDS test (Lee et al. 2021, CC BY 3.0 US) was drawn from these
+          items: 782
+          ids:
+            path: coinco/ids_in_swords_test.txt
+            sha256: 98c5068c36d2c27dfc272511f513ff450aac4eea44e92d1794489510824598fe
+          swords:
+            path: swords/swords-v1.1_test.json.gz
+            url: https://raw.githubusercontent.com/p-lambda/swords/04ca75370d0ce098a7f4db68240fc8e79a4f7b3b/assets/parsed/swords-v1.1_test.json.gz
+            sha256: f94b6b73c52fd4bd549180bc119d44e9f9097ec78240a8b42363add158e58480
+      test:
+        items: 10027
+        sentences:
+          path: coinco/coinco_test.no_problematic.preprocessed
+          url: https://raw.githubusercontent.com/orenmel/lexsub/4197fccf489670fdc4e5510971f4288b9d0b1625/datasets/coinco_test.no_problematic.preprocessed
+          sha256: 7960f5adaae088b7a0463440f531c2440195ca360ac874beb59ed0ea27a2e7b5
+        gold: *coinco_gold
 
 wordnet:
   credit: WordNet 3.0, Princeton University, under the WordNet licence.

@@ -1,5 +1,5 @@
 rule pool:
-    """Run the masked LM with mix-up, and choose the target's sense."""
+    """Gather proposals from the masked LM and WordNet, and choose the target's sense."""
     input:
         planned_inputs(shard_file("pool")),
     output:

@@ -19,17 +19,17 @@ if SOURCE.is_dir():
 
 from lexsubcon.config import load_config
 from lexsubcon.errors import LexSubConError
-from lexsubcon.features.registry import FEATURES
 from lexsubcon.files import write_text
 from lexsubcon.planning import preflight
 from lexsubcon.planning.plan import (
     ENCODER_FILE,
     METRICS_FILES,
-    PIN_FILE,
+    PRUNER_FILES,
     RANK_FILES,
-    SHARD_FILE,
+    RANKER_FILE,
     Plan,
 )
+from lexsubcon.planning.steps import PIN_FILE, SHARD_FILE
 from lexsubcon.planning.stand_in import retire_stand_in_if_possible
 
 
@@ -45,7 +45,7 @@ def make_plan():
     with one_line_errors():
         plan = Plan(load_config(config))
         starts_jobs = workflow.is_main_process and not workflow.output_settings.dryrun
-        if starts_jobs and retire_stand_in_if_possible(plan.translator()):
+        if starts_jobs and retire_stand_in_if_possible(plan.steps.translator()):
             return Plan(plan.config)
         return plan
 

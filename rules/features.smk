@@ -1,5 +1,5 @@
 # One rule for each feature in lexsubcon.features.registry, under the feature's name.
-for feature_name, feature in FEATURES.items():
+for feature_name, feature in PLAN.config.declared_features().items():
 
     rule:
         name:

@@ -2,6 +2,8 @@ import os
 from pathlib import Path
 
 import pytest
+import torch
+from filelock import FileLock
 from hypothesis import settings
 
 from lexsubcon import tables
@@ -16,15 +18,23 @@ from support.server import serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+# The tests run in two processes, and torch crawls when its threads wait for a core.
+torch.set_num_threads(1)
 
 
 @pytest.fixture(scope="session")
-def wordnet(pytestconfig):
+def wordnet_file(pytestconfig):
     name = code_hash("lexsubcon.datasets.wordnet_reader")
     path = pytestconfig.cache.mkdir("wordnet") / f"{name}.parquet"
-    if not path.exists():
-        tables.write(read_wordnet(fetch_wordnet()), path, {})
-    return WordNet(tables.read(path))
+    with FileLock(path.with_suffix(".lock")):
+        if not path.exists():
+            tables.write(read_wordnet(fetch_wordnet()), path, {})
+    return path
+
+
+@pytest.fixture(scope="session")
+def wordnet(wordnet_file):
+    return WordNet(tables.read(wordnet_file))
 
 
 @pytest.fixture(scope="session")

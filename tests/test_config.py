@@ -5,9 +5,8 @@ from lexsubcon.errors import LexSubConError
 
 
 def test_strings_are_coerced_and_partial_sections_merge():
-    config = load_config(
-        {"weights": {"gloss": "-0.2"}, "models": {"translator": {"stand_in": "null"}}, "limit": "7"}
-    )
+    spelt = {"weights": {"gloss": "-0.2"}, "models": {"translator": {"stand_in": "null"}}}
+    config = load_config({"preset": "paper-small", "limit": "7", **spelt})
     assert config.weights == {"proposal": 0.05, "gloss": -0.2, "sentence": 1, "validation": 0.5}
     assert config.models.translator.stand_in is None
     assert config.models.translator.fr_es == "Helsinki-NLP/opus-mt-fr-es"
@@ -19,7 +18,9 @@ def test_paper_has_no_stand_in():
 
 
 def test_only_the_listed_features_are_weighed():
-    assert load_config({"features": ["gloss", "gloss"]}).weights == {"gloss": 0.05}
+    assert load_config({"preset": "paper", "features": ["gloss", "gloss"]}).weights == {
+        "gloss": 0.05
+    }
 
 
 @pytest.mark.parametrize(
@@ -35,7 +36,14 @@ def test_only_the_listed_features_are_weighed():
         ({"preset": "../config"}, "unknown preset .* paper, paper-small"),
         ({"split": "train"}, "'split' is 'train'"),
         ({"limit": 0}, "'limit' is 0"),
-        ({"candidates": {"count": 99}}, "raise 'pool.proposals'"),
+        ({"preset": "paper", "candidates": {"count": 99}}, "raise 'pool.proposals'"),
+        ({"validation": {"mode": "exact"}}, "learned needs 'pool.mode' wide and"),
+        ({"preset": "paper", "features": ["learned"]}, "learned needs 'pool.mode' wide and"),
+        ({"features": ["gloss", "sentence"]}, "every weight is 0"),
+        ({"datasets": {"LS07": {"sentences": "a", "gold": "b"}}}, "name 'LS07' is taken"),
+        ({"datasets": {"../up": {"sentences": "a", "gold": "b"}}}, "not one word"),
+        ({"datasets": {"mine": {"sentences": "a"}}}, "'datasets.mine.gold' is missing"),
+        ({"datasets": {"mine": {"sentences": "a", "gold": "b", "x": 1}}}, "'datasets.mine.x'"),
         ({"finetuning": {"dataset": "mine"}}, "'finetuning.dataset'"),
     ],
 )

@@ -34,7 +34,7 @@ CANDIDATES = {
 POOL_OPTIONS = {"proposals": 60, "target_share": 0.25, "noise": 0.01, "sense_method": "embedding"}
 SCORERS = {
     proposal: {"scale": "probability"},
-    gloss: {"sense_method": "embedding"},
+    gloss: {"sense_method": "embedding", "context": "substituted"},
     sentence: {},
     validation: {"layers": 4},
 }
@@ -182,9 +182,16 @@ def test_equation_5_compares_the_chosen_glosses(toolkit, cosine, wordnet, items)
         target = chosen(item.instance)
         candidates = map(chosen, item.substitutions)
         expected += [cosine(target, each) if target and each else 0 for each in candidates]
-    scores = gloss.score([items[0], items[3]], toolkit, sense_method="embedding")["score"]
+    scores = gloss.score([items[0], items[3]], toolkit, **SCORERS[gloss])["score"]
     assert scores.to_list() == pytest.approx(expected, abs=1e-4)
     assert [score > 0 for score in expected] == [True, True, True, False, False]
+
+
+def test_a_candidates_sense_can_be_chosen_in_the_original_sentence(toolkit, cosine, wordnet, items):
+    scores = gloss.score(items[1:2], toolkit, sense_method="embedding", context="original")
+    for lemma, name in scores.select("candidate", "sense").iter_rows():
+        senses = senses_directly(cosine, wordnet, replace(BOUGHT, lemma=lemma))
+        assert wordnet.synset(name).gloss == max(senses, key=senses.get)
 
 
 def test_the_sentence_score_compares_the_two_sentences(toolkit, cosine, items):

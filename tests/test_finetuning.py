@@ -3,15 +3,16 @@ import pytest
 
 from lexsubcon import tables
 from lexsubcon.augmentation import back_translate
+from lexsubcon.datasets.manifest import read_manifest
 from lexsubcon.finetuning import finetune, label_pairs, measure
 from lexsubcon.models.sentence_encoder import load_sentence_transformer
 from lexsubcon.stages import instances, pairs
 from lexsubcon.stages.job import Job
-from lexsubcon.training_pairs import build_pairs
+from lexsubcon.training_pairs import build_pairs, substitutes_by_kind
 from support import marked
 
 KINDS = {"clever": "gold", "smart": "synonym", "shiny": "other_sense", "vivid": "other_sense"}
-PAIRS = build_pairs(marked("a *bright* boy", "bright.a"), None, KINDS)
+PAIRS = build_pairs(marked("a *bright* boy", "bright.a"), None, KINDS, {"clever": 2})
 PAPER_LABELS = {"gold": 1.0, "synonym": 0.9, "other_sense": None}
 WITH_NEGATIVES = {**PAPER_LABELS, "other_sense": 0.0}
 
@@ -19,6 +20,16 @@ WITH_NEGATIVES = {**PAPER_LABELS, "other_sense": 0.0}
 def test_negatives_are_left_out_unless_they_have_a_label():
     assert label_pairs(PAIRS, PAPER_LABELS)["label"].to_list() == pytest.approx([1, 0.9])
     assert label_pairs(PAIRS, WITH_NEGATIVES)["label"].to_list() == pytest.approx([1, 0.9, 0, 0])
+
+
+def test_gold_is_graded_by_its_count_and_wrong_candidates_are_negatives(wordnet):
+    instance, counts = marked("a *bright* boy", "bright.a"), {"clever": 4, "able": 1}
+    kinds = substitutes_by_kind(instance, counts, None, wordnet, ["clever", "dull", "tall"])
+    labels = {"gold": 1.0, "rarest_gold": 0.8, "other_sense": None, "wrong": 0.5}
+    examples = label_pairs(build_pairs(instance, None, kinds, counts), labels)
+    assert dict(examples.select("substituted", "label").iter_rows()) == pytest.approx(
+        {"a clever boy": 1, "a able boy": 0.85, "a dull boy": 0.5, "a tall boy": 0.5}
+    )
 
 
 def test_training_moves_cosines_to_their_labels_and_repeats_with_its_seed(tiny):
@@ -37,7 +48,7 @@ def test_training_moves_cosines_to_their_labels_and_repeats_with_its_seed(tiny):
 
 def test_faulty_back_translations_are_counted_and_never_reach_training(toolkit, tmp_path):
     paths = {name: [tmp_path / f"{name}.parquet"] for name in ("instances", "back_translation")}
-    rows = instances.read_split("sample", "trial")[:3]
+    rows = instances.read_split(read_manifest().datasets["sample"].splits["trial"], "utf-8")[:3]
     tables.write(pl.DataFrame(rows, schema=instances.SCHEMA), paths["instances"][0], {})
     settings = {"window": 20, "sense_method": "embedding"}
     job = Job("pairs", settings, paths, [tmp_path / "pairs.parquet"], 1, 1, toolkit, {})

@@ -5,7 +5,7 @@ import torch
 from huggingface_hub import constants
 
 from lexsubcon.errors import LexSubConError
-from lexsubcon.models.device import select_device, usable_cpus
+from lexsubcon.models.device import select_device, select_precision, usable_cpus
 from lexsubcon.models.hub import find_model, find_models, needed_files
 from lexsubcon.models.masked_lm import MaskedLM
 from lexsubcon.models.pair_classifier import PairClassifier
@@ -80,4 +80,10 @@ def test_the_device_follows_cuda_and_threads_never_pass_the_cpus(monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     assert select_device("auto", 999) == "cpu"
     with pytest.raises(LexSubConError, match="no CUDA device"):
-        select_device("cuda", 999)
+        select_device("cuda", 1)
+    assert torch.get_num_threads() == 1
+
+
+def test_fast_precision_follows_the_device():
+    chosen = [select_precision(p, device) for p in ("fast", "full") for device in ("cpu", "cuda")]
+    assert chosen == ["int8", "fp16", "fp32", "fp32"]

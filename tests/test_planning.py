@@ -1,24 +1,36 @@
 import shutil
+from pathlib import Path
 
 import pytest
 
 from lexsubcon.config import load_config
-from lexsubcon.locations import PACKAGE
+from lexsubcon.datasets.swords_overlap import coinco_ids
+from lexsubcon.locations import PACKAGE, RESOURCES
 from lexsubcon.planning.codehash import code_hash
 from lexsubcon.planning.plan import Plan
+from lexsubcon.stages.instances import read_splits
 
 FEATURES = {"proposal", "gloss", "sentence", "validation"}
 TRAINING = {"back_translation", "pairs", "finetune"}
 
 
-def steps(dataset="ls07", **overrides):
-    """The model and feature steps behind a dataset's metrics."""
-    found, pending = {}, [Plan(load_config(overrides)).job(f"results/{dataset}/metrics.json")[0]]
-    while pending:
-        step = pending.pop()
-        found[step.name] = step
-        pending += step.upstream.values()
-    return {name: found[name] for name in {"pool", *FEATURES, *TRAINING}}
+def behind(target, **overrides):
+    """Every step that leads to a target, nearest first."""
+    found = [Plan(load_config(overrides)).job(f"results/{target}")[0]]
+    for step in found:
+        found += [each for each in step.upstream.values() if each not in found]
+    return found
+
+
+def steps(preset="paper-small", **overrides):
+    """The model and feature steps behind LS07's metrics."""
+    wanted = {"pool", "learned", "word_table", "gloss_table", *FEATURES, *TRAINING}
+    found = reversed(behind("ls07/metrics.json", preset=preset, **overrides))
+    return {step.name: step for step in found if step.name in wanted}
+
+
+def splits_read(step):
+    return [split["sentences"]["path"] for split in step.settings["splits"]]
 
 
 def changed(before, after):
@@ -45,11 +57,66 @@ def test_a_setting_reaches_exactly_the_steps_that_depend_on_it(overrides, expect
     assert changed(steps(), steps(**overrides)) == expected
 
 
-def test_training_never_reads_the_test_split():
-    planned = steps(split="all")
-    assert planned["pool"].inputs["instances"].settings["splits"] == ["trial", "test"]
-    for name in ("back_translation", "pairs"):
-        assert planned[name].inputs["instances"].settings["splits"] == ["trial"]
+@pytest.mark.parametrize(
+    ("overrides", "expected"),
+    [
+        ({"weights": {"gloss": 1, "learned": -1}, "standardise": False, "shards": 9}, set()),
+        ({"seed": 1}, {"finetune", "sentence"}),
+        ({"models": {"sentence_encoder": "lab/other"}}, {"finetune", "sentence"}),
+        ({"models": {"slot_encoder": "lab/other"}}, {"validation", "learned"}),
+        ({"gloss": {"context": "substituted"}}, {"gloss"}),
+        ({"finetuning": {"back_translations": 5}}, {"sentence", *TRAINING}),
+    ],
+)
+def test_so_it_does_in_the_default_preset(overrides, expected):
+    before = steps("default")
+    assert set(before) == {"pool", "learned", "word_table", "gloss_table", *FEATURES, *TRAINING}
+    assert changed(before, steps("default", **overrides)) == expected
+
+
+def test_a_ranker_counts_by_its_content(tmp_path):
+    copy = shutil.copy(RESOURCES / "ranker.json", tmp_path)
+    assert changed(steps("default"), steps("default", ranker=copy)) == set()
+    Path(copy).write_text("{}")
+    assert changed(steps("default"), steps("default", ranker=copy)) >= {"learned", *FEATURES}
+
+
+@pytest.mark.parametrize("preset", ["default", "paper"])
+def test_training_never_reads_the_test_split(preset):
+    planned = behind("ls07/metrics.json", preset=preset, split="all")
+    training = [step for step in planned if step.name == "finetune"]
+    for step in training:
+        training += step.upstream.values()
+    read = {path for step in training if step.name == "instances" for path in splits_read(step)}
+    assert read == {"ls07/lst_trial.preprocessed"}
+    assert "ls07/lst_test.preprocessed" in splits_read(planned[1].inputs["shards"])
+
+
+def test_the_ranker_is_trained_without_a_test_split_a_ranker_or_the_finetuned_encoder():
+    planned = behind("coinco/ranker.json", split="test")
+    (instances,) = (step for step in planned if step.name == "instances")
+    assert splits_read(instances) == ["coinco/coinco_dev.no_problematic.preprocessed"]
+    assert not any(step.files or step.name in TRAINING for step in planned)
+
+
+def test_training_leaves_out_what_swords_test_took_from_coinco(benchmark_data, monkeypatch):
+    monkeypatch.setenv("LEXSUBCON_DATA", str(benchmark_data))
+
+    def ids(target, **overrides):
+        step = next(s for s in behind(f"coinco/{target}", **overrides) if s.name == "instances")
+        return {row["instance"] for row in read_splits(step.settings)}
+
+    training, dev, test = (
+        ids("ranker.json"),
+        ids("instances.parquet", split="dev"),
+        ids("instances.parquet"),
+    )
+    assert (len(training), len(dev), len(test)) == (4606, 5388, 10027)
+    assert dev - training == set(
+        (benchmark_data / "coinco/ids_in_swords_test.txt").read_text().split()
+    )
+    # SWORDS dev has the same format, and was drawn from CoInCo test.
+    assert len(coinco_ids(benchmark_data / "swords/swords-v1.1_dev.json.gz") & test) > 350
 
 
 def test_a_local_model_changed_in_place_is_a_new_model(tiny, tmp_path):

@@ -28,3 +28,15 @@ def test_equation_8_is_the_weighted_sum_and_ties_go_alphabetically():
 def test_a_missing_or_undefined_score_is_an_error(broken):
     with pytest.raises(LexSubConError, match="feature one lacks a finite score"):
         rank(CANDIDATES, {"one": broken}, {"one": 1.0})
+
+
+def test_standardised_terms_are_scaled_by_the_kept_candidates_alone():
+    flags = {"kept": [True, True, False, True], "given": [False, True, True, False]}
+    candidates = CANDIDATES.hstack(pl.DataFrame(flags))
+    features = {"one": feature(10, 30, 60, 5), "flat": feature(2, 2, 2, 2)}
+    ranking = rank(candidates, features, {"one": 0.5, "flat": 1}, standardise=True)
+    assert ranking.select("candidate", "one", "score").rows() == [
+        ("a", 4.0, 2.0),
+        ("b", 1.0, 0.5),
+        ("a", 0.0, 0.0),
+    ]

@@ -118,6 +118,11 @@ def test_written_answers_read_back(saved, rows, kind):
 
 @pytest.mark.parametrize("split", ["trial", "test"])
 def test_the_sample_is_as_its_manifest_says(split):
-    rows = read_split("sample", split)
-    assert len(rows) == read_manifest().datasets["sample"].splits[split].items
+    declared = read_manifest().datasets["sample"].splits[split]
+    rows = read_split(declared, "utf-8")
+    assert len(rows) == declared.items
     assert all(row["text"][row["start"]] == row["lemma"][0] for row in rows)
+
+
+def test_a_semicolon_as_a_substitute_is_skipped(saved):
+    assert read_gold(saved("dais.N 1 :: podium 2;; 1;")) == {"1": [("podium", 2)]}

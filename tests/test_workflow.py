@@ -22,7 +22,7 @@ LEXSUBCON = str(Path(sys.executable).with_name("lexsubcon"))
 
 
 @pytest.fixture(scope="module")
-def checkout(tmp_path_factory, tiny):
+def checkout(tmp_path_factory, tiny, wordnet_file):
     models = {
         "masked_lm": str(tiny.masked_lm),
         "senses": str(tiny.glossbert),
@@ -31,7 +31,7 @@ def checkout(tmp_path_factory, tiny):
         "translator": dict.fromkeys(PAIRS, str(tiny.marian)),
     }
     config = {"preset": "paper", "limit": 5, "models": models, "finetuning": {"epochs": 1}}
-    return Checkout(tmp_path_factory.mktemp("a checkout"), config)
+    return Checkout(tmp_path_factory.mktemp("a checkout"), config, wordnet_file)
 
 
 @pytest.fixture(scope="module")
@@ -91,7 +91,7 @@ def test_exactly_the_rules_that_run_a_model_ask_for_a_gpu(first_run):
 
 def test_nothing_changed_reruns_nothing(finished):
     assert finished.run().rules == set()
-    assert finished.would_run("threads=1", "device=cpu") == set()
+    assert finished.would_run("threads=2", "device=cpu") == set()
 
 
 def test_a_weight_reruns_only_ranking_and_metrics_without_torch(finished, without_torch):

@@ -1,8 +1,10 @@
 """The config: the defaults, then a preset, then the user's values. Unknown keys are refused."""
 
 import difflib
+import re
 from collections.abc import Mapping
 from functools import reduce
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 import yaml
@@ -18,11 +20,21 @@ from pydantic import (
 
 from lexsubcon.datasets.manifest import read_manifest
 from lexsubcon.errors import LexSubConError
-from lexsubcon.features.registry import FEATURES
+from lexsubcon.features.registry import FEATURES, SLOT_VALIDATION, Feature
 from lexsubcon.locations import RESOURCES
 
 # These decide where and how a run happens, not what it finds.
 EXECUTION_KEYS = {"results_dir", "device", "threads", "shards"}
+# Besides the models, these change what a ranker sees.
+RANKER_KEYS = (
+    "window",
+    "sense_method",
+    "pool.proposals",
+    "pool.target_share",
+    "pool.noise",
+    "candidates.count",
+)
+POOL_MODULES = {"mixup": "lexsubcon.pool", "wide": "lexsubcon.wide.pool"}
 
 
 def _spelt_null(value: object) -> object:
@@ -51,6 +63,7 @@ class Translators(Section):
 
 class Models(Section):
     masked_lm: Name
+    slot_encoder: Name
     senses: Name
     gloss_encoder: Name
     sentence_encoder: Name
@@ -58,6 +71,7 @@ class Models(Section):
 
 
 class Pool(Section):
+    mode: Literal["mixup", "wide"]
     proposals: Count
     target_share: Share
     noise: Annotated[float, Field(ge=0)]
@@ -71,23 +85,36 @@ class Proposal(Section):
     scale: Literal["probability", "log"]
 
 
+class Gloss(Section):
+    context: Literal["substituted", "original"]
+
+
 class Validation(Section):
+    mode: Literal["exact", "slot"]
     layers: Count
 
 
 class Labels(Section):
     gold: Share
+    rarest_gold: OrNull[Share]
     synonym: OrNull[Share]
     other_sense: OrNull[Share]
+    wrong: OrNull[Share]
 
 
 class Finetuning(Section):
     dataset: OrNull[Name]
+    back_translations: OrNull[Count]
     epochs: Annotated[int, Field(ge=0)]
     batch_size: Count
     learning_rate: Annotated[float, Field(gt=0)]
     warmup: Annotated[float, Field(ge=0, lt=1)]
     labels: Labels
+
+
+class OwnDataset(Section):
+    sentences: Name
+    gold: Name
 
 
 class Config(Section):
@@ -97,12 +124,17 @@ class Config(Section):
     seed: Annotated[int, Field(ge=0, lt=2**32)]
     features: Annotated[list[str], Field(min_length=1)]
     weights: dict[str, FiniteFloat]
+    standardise: bool
+    datasets: dict[str, OwnDataset]
     models: Models
+    ranker: OrNull[Name]
+    precision: Literal["full", "fast"]
     window: Count
     sense_method: Literal["embedding", "glossbert"]
     pool: Pool
     candidates: Candidates
     proposal: Proposal
+    gloss: Gloss
     validation: Validation
     finetuning: Finetuning
     results_dir: Annotated[Name, Field(coerce_numbers_to_str=True)]
@@ -115,15 +147,52 @@ class Config(Section):
         for key, names in (("features", self.features), ("weights", self.weights)):
             for name in names:
                 _require(name, list(FEATURES), f"config key '{key}': unknown feature")
+        bundled = list(read_manifest().datasets)
+        for name in self.datasets:
+            if name.lower() in (*bundled, "cache") or not re.fullmatch(r"\w[\w-]*", name):
+                raise LexSubConError(
+                    f"config key 'datasets': the name {name!r} is taken, or is not one word"
+                )
+        if "learned" in self.features and not self.learns:
+            raise LexSubConError(
+                "the feature learned needs 'pool.mode' wide and 'validation.mode' slot: "
+                "set those, or take it out of 'features' and give the others 'weights'"
+            )
         if self.finetuning.dataset is not None:
-            datasets = list(read_manifest().datasets)
+            datasets = [*bundled, *self.datasets]
             _require(self.finetuning.dataset, datasets, "config key 'finetuning.dataset': unknown")
-        if self.candidates.count > self.pool.proposals:
+        if self.pool.mode == "mixup" and self.candidates.count > self.pool.proposals:
             raise LexSubConError(
                 f"config key 'candidates.count' is {self.candidates.count}: "
                 f"raise 'pool.proposals' from {self.pool.proposals} to at least that"
             )
         return self
+
+    @property
+    def learns(self) -> bool:
+        """Whether the tables that a ranker is made from are computed."""
+        return self.pool.mode == "wide" and self.validation.mode == "slot"
+
+    @property
+    def ranker_file(self) -> Path:
+        return Path(self.ranker).expanduser() if self.ranker else RESOURCES / "ranker.json"
+
+    def ranker_settings(self) -> dict[str, Any]:
+        return {key: self.value(key) for key in RANKER_KEYS}
+
+    def pool_builder(self) -> tuple[str, dict[str, Any]]:
+        """The module that has `build_pool`, and that function's options."""
+        options = {**self.pool.model_dump(exclude={"mode"}), "sense_method": self.sense_method}
+        return POOL_MODULES[self.pool.mode], options
+
+    def declared_features(self) -> dict[str, Feature]:
+        """Every feature, listed or not, each after those that it reads."""
+        return FEATURES | (
+            {"validation": SLOT_VALIDATION} if self.validation.mode == "slot" else {}
+        )
+
+    def options(self, feature: Feature) -> dict[str, Any]:
+        return {key.rpartition(".")[2]: self.value(key) for key in feature.settings}
 
     def value(self, dotted_key: str) -> Any:
         return reduce(getattr, dotted_key.split("."), self)
@@ -144,6 +213,8 @@ def load_config(overrides: Mapping[str, Any]) -> Config:
         if config.weights[name] and name not in config.features:
             raise LexSubConError(f"config key 'weights.{name}': add {name} to 'features' first")
     weights = {name: config.weights.get(name, 0.0) for name in config.features}
+    if not any(weights.values()):
+        raise LexSubConError("config key 'weights': every weight is 0 for the listed 'features'")
     return config.model_copy(update={"features": list(weights), "weights": weights})
 
 
@@ -166,9 +237,11 @@ def _require(name: str, choices: list[str], problem: str) -> None:
 
 def _explain(problem: Mapping[str, Any], known: Mapping[str, Any]) -> str:
     key = ".".join(map(str, problem["loc"]))
+    if problem["type"] == "missing":
+        return f"config key '{key}' is missing"
     if problem["type"] != "extra_forbidden":
         return f"config key '{key}' is {problem['input']!r}: {problem['msg'].lower()}"
     *sections, name = problem["loc"]
-    siblings = reduce(lambda section, part: section[part], sections, known)
+    siblings = reduce(lambda section, part: section.get(part, {}), sections, known)
     close = difflib.get_close_matches(str(name).lower(), list(siblings), n=1)
     return f"unknown config key '{key}'" + (f" (did you mean '{close[0]}'?)" if close else "")

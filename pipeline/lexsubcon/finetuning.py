@@ -30,6 +30,8 @@ class ProgressCallback(TrainerCallback):
 def label_pairs(pairs: pl.DataFrame, labels: Mapping[str, float | None]) -> pl.DataFrame:
     """The training examples. Pairs of a kind whose label is None are left out."""
     label = pl.col("kind").replace_strict(labels, return_dtype=pl.Float32)
+    if (rarest := labels.get("rarest_gold")) is not None:
+        label = (label - (label - rarest) * (1 - pl.col("grade"))).cast(pl.Float32)
     return pairs.select("original", "substituted", label=label).drop_nulls()
 
 

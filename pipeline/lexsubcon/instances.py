@@ -19,6 +19,7 @@ class Instance:
     lemma: str
     pos: str  # WordNet's letters: n, v, a, r
     tag: str  # Penn Treebank, such as VBD
+    given: tuple[str, ...] = ()  # the lemmas to rank, if the caller has its own
 
     @property
     def left(self) -> str:

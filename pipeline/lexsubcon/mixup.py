@@ -1,6 +1,6 @@
 """The mix-up strategy: what the masked LM is shown in place of the target (equations 1 and 2)."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import torch
 from torch import Tensor
@@ -18,12 +18,19 @@ def predict_with_mixup(
     for instance in instances:
         (encoding,) = lm.encode(instance, [instance.target])
         (target,) = lm.input_embeddings([encoding.ids[encoding.start]])
-        synonyms = wordnet.synonyms(instance.lemma, instance.pos)
-        if ids := [lm.vocabulary[word] for word in synonyms if word in lm.vocabulary]:
-            mixed = target_share * target + (1 - target_share) * lm.input_embeddings(ids).mean(0)
-        else:
-            generator = torch.Generator().manual_seed(instance.seed)
-            mixed = target + noise * torch.randn(target.shape, generator=generator).to(lm.device)
+        synonyms = lm.input_embeddings(synonym_ids(instance, lm.vocabulary, wordnet))
         encodings.append(encoding)
-        embeddings.append(mixed)
+        embeddings.append(mix(target, synonyms, target_share, noise, instance.seed))
     return lm.predict(encodings, embeddings)
+
+
+def synonym_ids(instance: Instance, vocabulary: Mapping[str, int], wordnet: WordNet) -> list[int]:
+    synonyms = wordnet.synonyms(instance.lemma, instance.pos)
+    return [vocabulary[word] for word in synonyms if word in vocabulary]
+
+
+def mix(target: Tensor, synonyms: Tensor, target_share: float, noise: float, seed: int) -> Tensor:
+    if len(synonyms):
+        return target_share * target + (1 - target_share) * synonyms.mean(0)
+    generator = torch.Generator().manual_seed(seed)
+    return target + noise * torch.randn(target.shape, generator=generator).to(target.device)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import torch
 
+from lexsubcon.glosses import embed_glosses
 from lexsubcon.instances import Instance
 from lexsubcon.lexicon.wordnet import Synset
 from lexsubcon.models.pair_classifier import PairClassifier
@@ -42,9 +43,9 @@ def choose_senses(
 
 
 def _by_embedding(questions: Sequence[Question], toolkit: Toolkit) -> list[float]:
-    encoder = toolkit.model("senses", SentenceEncoder)
+    encoder = toolkit.fast_model("senses", SentenceEncoder)
     sentences = encoder.embed([instance.text for instance, _ in questions])
-    glosses = encoder.embed_once([synset.gloss for _, synset in questions])
+    glosses = embed_glosses([synset for _, synset in questions], toolkit, "senses")
     return [
         COSINE_SCALE * float(sentences[instance.text] @ glosses[synset.gloss])
         + math.log(synset.count(instance.lemma) + 1)

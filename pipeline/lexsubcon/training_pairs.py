@@ -1,7 +1,7 @@
 """The sentence pairs that the encoder is fine-tuned on (section 3.3)."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import polars as pl
 
@@ -13,6 +13,7 @@ SCHEMA = pl.Schema(
     {
         "instance": pl.String,
         "kind": pl.String,
+        "grade": pl.Float64,  # a gold substitute's count over the item's highest, else 1
         "back_translated": pl.Boolean,
         "substitute": pl.String,
         "original": pl.String,
@@ -20,15 +21,20 @@ SCHEMA = pl.Schema(
     }
 )
 OTHER_SENSE_WORDS = 3
+WRONG_WORDS = 3
 PROPER_NOUN_MARK = "pn"
 
 
 def substitutes_by_kind(
-    instance: Instance, gold: Sequence[str], sense: Synset | None, wordnet: WordNet
+    instance: Instance,
+    gold: Iterable[str],
+    sense: Synset | None,
+    wordnet: WordNet,
+    candidates: Sequence[str] = (),
 ) -> dict[str, str]:
-    """Gold substitutes, synonyms in the chosen sense, and a few synonyms in other senses.
+    """Gold substitutes, synonyms in the chosen sense, a few in other senses, and wrong candidates.
 
-    The paper trains on the first two. The last measure the encoder, and are optional negatives.
+    The paper trains on the first two. The others are optional negatives.
     """
     own_forms = inflection.forms(instance.lemma, instance.pos)
     kinds = dict.fromkeys(sense.lemmas if sense else (), "synonym")
@@ -36,16 +42,24 @@ def substitutes_by_kind(
     others = [w for w in wordnet.synonyms(instance.lemma, instance.pos) if w not in kinds]
     random.Random(instance.seed).shuffle(others)
     kinds |= dict.fromkeys(others[:OTHER_SENSE_WORDS], "other_sense")
+    wrong = [word for word in candidates if word not in kinds]
+    random.Random(instance.seed).shuffle(wrong)
+    kinds |= dict.fromkeys(wrong[:WRONG_WORDS], "wrong")
     return {word: kind for word, kind in kinds.items() if word not in own_forms}
 
 
 def build_pairs(
-    instance: Instance, back_translation: Instance | None, kinds: Mapping[str, str]
+    instance: Instance,
+    back_translation: Instance | None,
+    kinds: Mapping[str, str],
+    counts: Mapping[str, int],
 ) -> pl.DataFrame:
+    highest = max([1, *counts.values()])
     rows = [
         (
             instance.id,
             kind,
+            counts.get(word, highest) / highest,
             sentence is back_translation,
             word,
             sentence.text,

@@ -1,6 +1,7 @@
 # LexSubCon with models that run on a laptop CPU.
 models:
   masked_lm: google-bert/bert-base-uncased
+  slot_encoder: google-bert/bert-base-uncased  # only with `validation.mode: slot`
   senses: sentence-transformers/all-MiniLM-L6-v2
   gloss_encoder: sentence-transformers/all-MiniLM-L6-v2
   sentence_encoder: sentence-transformers/all-MiniLM-L6-v2

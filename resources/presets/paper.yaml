@@ -1,6 +1,7 @@
 # LexSubCon with the paper's own models. It wants a GPU.
 models:
   masked_lm: google-bert/bert-large-uncased
+  slot_encoder: google-bert/bert-large-uncased  # only with `validation.mode: slot`
   senses: kanishka/GlossBERT
   gloss_encoder: sentence-transformers/stsb-roberta-large
   sentence_encoder: sentence-transformers/stsb-roberta-large

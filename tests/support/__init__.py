@@ -5,6 +5,7 @@ from lexsubcon.lexicon.inflection import infer_tag
 
 PROJECT = Path(__file__).resolve().parents[2]
 BERT = "google-bert/bert-base-uncased"
+MPNET = "sentence-transformers/all-mpnet-base-v2"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 
 

@@ -8,9 +8,12 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import yaml
 
+from lexsubcon.config import load_config
+from lexsubcon.planning.plan import Plan
 from support import PROJECT
 
 TARGET = "results/sample/metrics.json"
@@ -31,12 +34,17 @@ class Run:
 
 
 class Checkout:
-    def __init__(self, root, config):
+    def __init__(self, root, config, wordnet_file):
         self.root = root
         for folder in ("pipeline", "rules", "resources", "profiles", "envs"):
             shutil.copytree(PROJECT / folder, root / folder)
         shutil.copy(PROJECT / "Snakefile", root)
-        (root / "test.yaml").write_text(yaml.safe_dump(config))
+        (root / "test.yaml").write_text(yaml.safe_dump({**config, "threads": 1}))
+        # Reading WordNet is slow, and `make sample` runs that rule.
+        plan = Plan(load_config({"results_dir": str(root / "results")}))
+        (table,) = (Path(path) for path in plan.steps.by_output if "/cache/wordnet/" in path)
+        table.parent.mkdir(parents=True)
+        shutil.copy(wordnet_file, table)
 
     def run(self, *config, flags=(), target=TARGET, env=None, succeeds=True):
         command = [sys.executable, "-m", "snakemake", target, "--cores=2", *flags]

@@ -15,26 +15,36 @@ from lexsubcon.locations import RESOURCES, downloads
 TIMEOUT_SECONDS = 60
 
 
-def fetch(file: DataFile, read: Callable[[Path], object]) -> Path:
-    """The path of a sound copy. `read` is tried on an altered one, to name its bad line."""
+def fetch(file: DataFile, read: Callable[[Path], object] | None = None) -> Path:
+    """The path of a sound copy."""
     if file.url is None:
         return RESOURCES / file.path
-    folder = os.environ.get("LEXSUBCON_DATA")
-    if folder and (local := Path(folder, file.path).expanduser()).is_file():
-        if files.sha256(local) != file.sha256:
-            read(local)
-            raise LexSubConError(
-                f"{local} (from LEXSUBCON_DATA) is not the published file: its SHA-256 differs. "
-                f"Was it edited, or were its line ends changed? The original is at {file.url}"
-            )
+    if local := local_copy(file, read):
         return local
     try:
         return download(file.url, file.checksum(), downloads() / file.path)
     except LexSubConError as error:
+        folder = os.environ.get("LEXSUBCON_DATA")
         searched = f" (it is not in {folder})" if folder else ""
         raise LexSubConError(
             f"{error}. Set LEXSUBCON_DATA to a folder that holds {file.path}{searched}"
         ) from error
+
+
+def local_copy(file: DataFile, read: Callable[[Path], object] | None = None) -> Path | None:
+    """The copy in LEXSUBCON_DATA. `read` is tried on an altered one, to name its bad line."""
+    folder = os.environ.get("LEXSUBCON_DATA")
+    if not (folder and (local := Path(folder, file.path).expanduser()).is_file()):
+        return None
+    if files.sha256(local) != file.sha256:
+        if read:
+            read(local)
+        original = f" The original is at {file.url}" if file.url else ""
+        raise LexSubConError(
+            f"{local} (from LEXSUBCON_DATA) is not the published file: its SHA-256 differs. "
+            f"Was it edited, or were its line ends changed?{original}"
+        )
+    return local
 
 
 def download(url: str, sha256: str, path: Path) -> Path:

@@ -1,16 +1,19 @@
-"""The datasets that resources/datasets.yaml declares."""
+"""The datasets that resources/datasets.yaml declares, and those that a config adds."""
 
 from functools import cache
+from pathlib import Path
 
 import yaml
 from pydantic import BaseModel
 
 from lexsubcon import files
+from lexsubcon.datasets.semeval import read_gold, read_sentences
+from lexsubcon.errors import LexSubConError
 from lexsubcon.locations import RESOURCES
 
 
 class DataFile(BaseModel, frozen=True, extra="forbid"):
-    path: str  # under LEXSUBCON_DATA or, for a file with no address, under resources/
+    path: str  # under LEXSUBCON_DATA or, for a file with no address, absolute or under resources/
     url: str | None = None
     sha256: str | None = None
 
@@ -18,10 +21,21 @@ class DataFile(BaseModel, frozen=True, extra="forbid"):
         return self.sha256 or files.sha256(RESOURCES / self.path)
 
 
+class Overlap(BaseModel, frozen=True, extra="forbid"):
+    ids: DataFile
+    swords: DataFile
+    items: int
+
+
 class Split(BaseModel, frozen=True, extra="forbid"):
     sentences: DataFile
     gold: DataFile
     items: int
+    not_for_training: Overlap | None = None
+
+    @property
+    def usable_items(self) -> int:
+        return self.items - (self.not_for_training.items if self.not_for_training else 0)
 
 
 class Dataset(BaseModel, frozen=True, extra="forbid"):
@@ -35,7 +49,7 @@ class Dataset(BaseModel, frozen=True, extra="forbid"):
         """`trial` and `dev` are two datasets' names for one thing, so either will do."""
         if wanted == "all":
             return list(self.splits)
-        return ["test" if wanted == "test" else self.training_split]
+        return ["test" if wanted == "test" and "test" in self.splits else self.training_split]
 
 
 class WordNetSource(BaseModel, frozen=True, extra="forbid"):
@@ -50,6 +64,24 @@ class WordNetSource(BaseModel, frozen=True, extra="forbid"):
 class Manifest(BaseModel, frozen=True, extra="forbid"):
     datasets: dict[str, Dataset]
     wordnet: WordNetSource
+
+
+def own_dataset(sentences: str, gold: str) -> Dataset:
+    """A user's files, as one split that serves both for training and for scoring."""
+    sentence_file, gold_file = (Path(name).expanduser().resolve() for name in (sentences, gold))
+    items = len(read_sentences(sentence_file).keys() & read_gold(gold_file).keys())
+    if not items:
+        raise LexSubConError(f"{gold_file} has none of the ids in {sentence_file}")
+    split = Split(
+        sentences=DataFile(path=str(sentence_file)), gold=DataFile(path=str(gold_file)), items=items
+    )
+    return Dataset(
+        credit="The user's own data.",
+        encoding="utf-8-sig",
+        training_split="all",
+        encoder_trained_on="ls07",
+        splits={"all": split},
+    )
 
 
 @cache

@@ -15,6 +15,8 @@ Gold = list[tuple[str, int]]
 PARTS_OF_SPEECH = {"n": "n", "v": "v", "a": "a", "j": "a", "r": "r"}
 # A key with two tags, like bar.n.v, marks a mistagged sentence: the last tag is the right one.
 KEY = re.compile(r"(.+?)(?:\.[nvajr])?\.([nvajr])", re.IGNORECASE)
+# One of CoInCo's substitutes is ";", which the official scorer can't read either.
+SEMICOLON_ENTRY = re.compile(r";; \d+(?=;)")
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,7 @@ def _parse_sentence(line: str) -> tuple[str, Sentence]:
 
 
 def _parse_gold(line: str) -> tuple[str, Gold]:
-    identifier, entries = split_answer_line(line, "::")
+    identifier, entries = split_answer_line(SEMICOLON_ENTRY.sub("", line), "::")
     gold = []
     for entry in entries:
         substitute, _, count = entry.rstrip().rpartition(" ")

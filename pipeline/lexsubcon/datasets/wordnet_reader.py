@@ -1,7 +1,7 @@
 """Reads WordNet's database files into one table, which loads far faster than they do."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +27,12 @@ def open_reader(folder: Path) -> EnglishReader:
 
 
 def read_wordnet(folder: Path) -> pl.DataFrame:
-    return pl.DataFrame(list(_rows(folder)), schema=SCHEMA)
+    rows = {row["name"]: row for row in _rows(folder)}
+    for name, row in rows.items():  # WordNet links an adverb to its adjective, but not back
+        for other in row["derived"]:
+            if name not in rows[other]["derived"]:
+                rows[other]["derived"].append(name)
+    return pl.DataFrame(list(rows.values()), schema=SCHEMA)
 
 
 def _rows(folder: Path) -> Iterator[dict[str, Any]]:
@@ -46,6 +51,20 @@ def _rows(folder: Path) -> Iterator[dict[str, Any]]:
             "lemmas": list(words),
             "sense_numbers": [number for number, _ in words.values()],
             "counts": [count for _, count in words.values()],
-            "hypernyms": sorted(other.name() for other in synset.hypernyms()),
-            "hyponyms": sorted(other.name() for other in synset.hyponyms()),
+            "hypernyms": _names(synset.hypernyms()),
+            "hyponyms": _names(synset.hyponyms()),
+            "similar": _names(synset.similar_tos() + synset.also_sees() + synset.verb_groups()),
+            "antonyms": _linked(synset, "antonyms"),
+            "derived": _linked(synset, "pertainyms", "derivationally_related_forms"),
+            "topic": synset.lexname(),
         }
+
+
+def _linked(synset: Any, *relations: str) -> list[str]:
+    """The synsets reached by relations that WordNet draws between words."""
+    words = (getattr(lemma, relation)() for lemma in synset.lemmas() for relation in relations)
+    return _names(word.synset() for related in words for word in related)
+
+
+def _names(synsets: Iterable[Any]) -> list[str]:
+    return sorted({synset.name() for synset in synsets})

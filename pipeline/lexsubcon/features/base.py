@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from lexsubcon.instances import Instance
+from lexsubcon.tables import rows_by_instance
 
 
 @dataclass(frozen=True)
@@ -14,8 +15,24 @@ class Item:
     instance: Instance
     # The instance once for each candidate, with that candidate as its target.
     substitutions: Sequence[Instance]
-    # This instance's rows in each table that the feature declares.
+    # This instance's rows in the candidates, and in each table that the feature declares.
     tables: Mapping[str, Sequence[Mapping[str, Any]]]
+
+
+def make_items(instances: Sequence[Instance], tables: Mapping[str, pl.DataFrame]) -> list[Item]:
+    wanted = pl.col("instance").is_in([instance.id for instance in instances])
+    rows = {name: rows_by_instance(table.filter(wanted)) for name, table in tables.items()}
+    return [
+        Item(
+            instance,
+            [
+                instance.substituted(row["candidate"], row["word"])
+                for row in rows["candidates"].get(instance.id, ())
+            ],
+            {name: own.get(instance.id, ()) for name, own in rows.items()},
+        )
+        for instance in instances
+    ]
 
 
 def score_table(

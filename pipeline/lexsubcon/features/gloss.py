@@ -1,22 +1,29 @@
 """The gloss score: how alike the target's and the candidate's definitions are (equation 5)."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import polars as pl
 
 from lexsubcon.features.base import Item, score_table
+from lexsubcon.glosses import embed_glosses
 from lexsubcon.lexicon.wordnet import Synset
-from lexsubcon.models.sentence_encoder import SentenceEncoder
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.senses import choose_senses
 
 
-def score(items: Sequence[Item], toolkit: Toolkit, *, sense_method: str) -> pl.DataFrame:
+def score(
+    items: Sequence[Item], toolkit: Toolkit, *, sense_method: str, context: str
+) -> pl.DataFrame:
     targets = [_target_sense(item, toolkit) for item in items for _ in item.substitutions]
-    substitutions = [each for item in items for each in item.substitutions]
+    substitutions = [
+        each if context == "substituted" else replace(item.instance, lemma=each.lemma)
+        for item in items
+        for each in item.substitutions
+    ]
     candidates = choose_senses(substitutions, toolkit, sense_method)
-    encoder = toolkit.model("gloss_encoder", SentenceEncoder)
-    vectors = encoder.embed_once([sense.gloss for sense in targets + candidates if sense])
+    senses = [sense for sense in targets + candidates if sense]
+    vectors = embed_glosses(senses, toolkit, "gloss_encoder")
     scores = [
         float(vectors[target.gloss] @ vectors[candidate.gloss]) if target and candidate else 0.0
         for target, candidate in zip(targets, candidates, strict=True)

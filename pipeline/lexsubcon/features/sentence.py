@@ -11,6 +11,6 @@ from lexsubcon.models.toolkit import Toolkit
 
 def score(items: Sequence[Item], toolkit: Toolkit) -> pl.DataFrame:
     pairs = [(item.instance.text, each.text) for item in items for each in item.substitutions]
-    encoder = toolkit.model("finetuned_encoder", SentenceEncoder)
+    encoder = toolkit.fast_model("finetuned_encoder", SentenceEncoder)
     vectors = encoder.embed([text for pair in pairs for text in pair])
     return score_table(items, [float(vectors[old] @ vectors[new]) for old, new in pairs])

@@ -8,8 +8,9 @@ from torch import Tensor
 from torch.nn.functional import cosine_similarity
 
 from lexsubcon.features.base import Item, score_table
-from lexsubcon.models.masked_lm import Encoding, MaskedLM
+from lexsubcon.models.masked_lm import MaskedLM
 from lexsubcon.models.toolkit import Toolkit
+from lexsubcon.models.wordpieces import Encoding
 
 
 def score(items: Sequence[Item], toolkit: Toolkit, *, layers: int) -> pl.DataFrame:

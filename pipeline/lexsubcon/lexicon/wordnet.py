@@ -18,6 +18,10 @@ SCHEMA = pl.Schema(
         "counts": pl.List(pl.Int32),
         "hypernyms": pl.List(pl.String),
         "hyponyms": pl.List(pl.String),
+        "similar": pl.List(pl.String),  # similar-tos, also-sees and verb groups
+        "antonyms": pl.List(pl.String),
+        "derived": pl.List(pl.String),  # by derivation, either way, as quick and quickly are
+        "topic": pl.String(),  # the lexicographer's file, such as verb.motion
     }
 )
 
@@ -32,6 +36,10 @@ class Synset:
     counts: list[int]
     hypernyms: list[str]
     hyponyms: list[str]
+    similar: list[str]
+    antonyms: list[str]
+    derived: list[str]
+    topic: str
 
     @property
     def gloss(self) -> str:
@@ -43,8 +51,8 @@ class Synset:
 
 class WordNet:
     def __init__(self, table: pl.DataFrame) -> None:
-        self._table = table
-        self._rows = {name: row for row, name in enumerate(table["name"])}
+        self.table = table
+        self.rows = {name: row for row, name in enumerate(table["name"])}
         senses = (
             table.select("name", "pos", "lemmas", "sense_numbers")
             .explode("lemmas", "sense_numbers")
@@ -54,12 +62,16 @@ class WordNet:
         self._senses = {(lemma, pos): names for lemma, pos, names in senses.iter_rows()}
         self._synsets: dict[str, Synset] = {}
 
+    def entries(self) -> list[tuple[str, str]]:
+        """Every lemma with each of its parts of speech, in order."""
+        return sorted(self._senses)
+
     def has(self, lemma: str, pos: str) -> bool:
         return (lemma, pos) in self._senses
 
     def synset(self, name: str) -> Synset:
         if name not in self._synsets:
-            self._synsets[name] = Synset(**self._table.row(self._rows[name], named=True))
+            self._synsets[name] = Synset(**self.table.row(self.rows[name], named=True))
         return self._synsets[name]
 
     def senses(self, lemma: str, pos: str) -> list[Synset]:

@@ -1,4 +1,4 @@
-"""Chooses where models run."""
+"""Chooses where models run, and in what precision."""
 
 import os
 
@@ -16,6 +16,10 @@ def select_device(requested: str, threads: int) -> str:
     if requested == "cuda" and not torch.cuda.is_available():
         raise LexSubConError("config key 'device' is cuda, but torch finds no CUDA device")
     return requested
+
+
+def select_precision(requested: str, device: str) -> str:
+    return {"cpu": "int8", "cuda": "fp16"}[device] if requested == "fast" else "fp32"
 
 
 def usable_cpus() -> int:

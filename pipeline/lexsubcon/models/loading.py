@@ -29,7 +29,10 @@ def load_tokenizer(folder: Path, **options: Any) -> Any:
         return AutoTokenizer.from_pretrained(folder, **LOCAL_ONLY, **options)
 
 
-def load_model(model_class: Any, folder: Path, device: str, **options: Any) -> Any:
+def load_model(
+    model_class: Any, folder: Path, device: str, unused: tuple[str, ...] = (), **options: Any
+) -> Any:
+    """Weights whose names start with one of `unused` may be missing."""
     with reporting_failure(folder):
         model, report = model_class.from_pretrained(
             folder,
@@ -39,7 +42,7 @@ def load_model(model_class: Any, folder: Path, device: str, **options: Any) -> A
             **LOCAL_ONLY,
             **options,
         )
-    if missing := sorted(report["missing_keys"]):
+    if missing := sorted(key for key in report["missing_keys"] if not key.startswith(unused)):
         # transformers would fill them with random numbers, and every score would be noise.
         raise LexSubConError(
             f"the model in {folder} is not a {type(model).__name__}: it lacks {missing[0]}"

@@ -8,7 +8,6 @@ from transformers import AutoModelForSequenceClassification
 
 from lexsubcon.models.batching import TOKENS_PER_BATCH, by_length
 from lexsubcon.models.loading import load_model, load_tokenizer
-from lexsubcon.models.prepacking import prepack_linear_layers
 
 MATCH_LABEL = 1
 
@@ -18,7 +17,6 @@ class PairClassifier:
         self._device = device
         self._tokenizer = load_tokenizer(folder, split_special_tokens=True)
         self._model = load_model(AutoModelForSequenceClassification, folder, device)
-        prepack_linear_layers(self._model, device)
 
     @torch.inference_mode()
     def log_match(self, pairs: Sequence[tuple[str, str]]) -> list[float]:

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 import torch
 from sentence_transformers import SentenceTransformer
-from torch import Tensor
 
+from lexsubcon.errors import LexSubConError
 from lexsubcon.models.batching import TOKENS_PER_BATCH, by_length
+from lexsubcon.models.int8 import Int8Runner
 from lexsubcon.models.loading import LOCAL_ONLY, reporting_failure
-from lexsubcon.models.prepacking import prepack_linear_layers
+from lexsubcon.models.sequences import TokenSequence
+from lexsubcon.vectors import Floats, as_array, unit
 
 
 def load_sentence_transformer(folder: Path, device: str) -> SentenceTransformer:
@@ -24,32 +27,53 @@ def load_sentence_transformer(folder: Path, device: str) -> SentenceTransformer:
 
 
 class SentenceEncoder:
-    def __init__(self, folder: Path, device: str) -> None:
+    def __init__(self, folder: Path, device: str, precision: str = "fp32") -> None:
         self.tokens_per_batch = TOKENS_PER_BATCH[device]
-        self._model = load_sentence_transformer(folder, device)
-        prepack_linear_layers(self._model, device)
-        self._remembered: dict[str, Tensor] = {}
+        model = load_sentence_transformer(folder, device)
+        self._tokenizer, self._longest = model.tokenizer, model.max_seq_length
+        self._model: SentenceTransformer | Int8Runner
+        if precision == "int8":
+            _require_mean_pooling(model, folder)
+            self._model = Int8Runner(model.transformers_model, model.tokenizer)
+        else:
+            self._model = model.half() if precision == "fp16" else model
+        self._remembered: dict[str, Floats] = {}
 
-    def embed(self, texts: Sequence[str]) -> dict[str, Tensor]:
+    def embed(self, texts: Sequence[str]) -> dict[str, Floats]:
         """A unit vector for each distinct text."""
         distinct = list(dict.fromkeys(texts))
         if not distinct:
             return {}
-        lengths = [len(ids) for ids in self._model.tokenizer(distinct, verbose=False)["input_ids"]]
-        vectors: dict[str, Tensor] = {}
-        for indices in by_length(lengths, self.tokens_per_batch):
+        ids = self._tokenizer(distinct, truncation=True, max_length=self._longest)["input_ids"]
+        vectors: dict[str, Floats] = {}
+        for indices in by_length(list(map(len, ids)), self.tokens_per_batch):
             batch = [distinct[index] for index in indices]
-            embedded = self._model.encode(
-                batch,
-                batch_size=len(batch),
-                convert_to_tensor=True,
-                normalize_embeddings=True,
-                show_progress_bar=False,
-            )
-            vectors.update(zip(batch, embedded.cpu(), strict=True))
+            if isinstance(self._model, Int8Runner):
+                states = self._model.run([TokenSequence(ids[i], slice(None)) for i in indices])
+                embedded = unit(np.stack([layers[-1].mean(0) for layers in states]))
+            else:
+                embedded = as_array(
+                    self._model.encode(
+                        batch,
+                        batch_size=len(batch),
+                        convert_to_tensor=True,
+                        normalize_embeddings=True,
+                        show_progress_bar=False,
+                    )
+                )
+            vectors.update(zip(batch, embedded, strict=True))
         return vectors
 
-    def embed_once(self, texts: Sequence[str]) -> dict[str, Tensor]:
+    def embed_once(self, texts: Sequence[str]) -> dict[str, Floats]:
         """Like `embed`, for texts from a fixed set, such as glosses: each vector is kept."""
         self._remembered.update(self.embed([t for t in texts if t not in self._remembered]))
         return {text: self._remembered[text] for text in texts}
+
+
+def _require_mean_pooling(model: SentenceTransformer, folder: Path) -> None:
+    steps = [getattr(module, "pooling_mode", type(module).__name__) for module in model]
+    if steps[1:] not in (["mean"], ["mean", "Normalize"]) or model.default_prompt_name:
+        raise LexSubConError(
+            f"int8 is for sentence encoders that only average their tokens, unlike the one in "
+            f"{folder}: set the config key 'precision' to full"
+        )

@@ -1,4 +1,4 @@
-"""The models and the WordNet that an algorithm may use, each loaded once, on first use."""
+"""The models, tables and WordNet that an algorithm may use, each loaded once, on first use."""
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
@@ -7,26 +7,46 @@ from typing import Any, TypeVar
 
 from lexsubcon.lexicon.wordnet import WordNet
 
-Model = TypeVar("Model")
+T = TypeVar("T")
 
 
 class Toolkit:
     def __init__(
-        self, folders: Mapping[str, Path], device: str, load_wordnet: Callable[[], WordNet]
+        self,
+        folders: Mapping[str, Path],
+        device: str,
+        load_wordnet: Callable[[], WordNet],
+        precision: str = "fp32",
+        files: Mapping[str, Path] | None = None,
     ) -> None:
         self.folders = folders
         self.device = device
+        self.precision = precision
+        self.files = files or {}
+        self.precisions_used: set[str] = set()
         self._load_wordnet = load_wordnet
-        self._loaded: dict[tuple[object, Path], Any] = {}
+        self._loaded: dict[tuple[object, ...], Any] = {}
 
     @cached_property
     def wordnet(self) -> WordNet:
         return self._load_wordnet()
 
-    def model(self, role: str, load: Callable[[Path, str], Model]) -> Model:
-        """The model that has this role. Roles that name the same model share one copy."""
-        folder = self.folders[role]
-        if (load, folder) not in self._loaded:
-            self._loaded[load, folder] = load(folder, self.device)
-        model: Model = self._loaded[load, folder]
-        return model
+    def model(self, role: str, load: Callable[[Path, str], T]) -> T:
+        """The model that has this role, in fp32. Roles that name one model share a copy."""
+        self.precisions_used.add("fp32")
+        return self._once(load, self.folders[role], self.device)
+
+    def fast_model(self, role: str, load: Callable[[Path, str, str], T]) -> T:
+        """Like `model`, for the kinds that can run in the toolkit's precision."""
+        self.precisions_used.add(self.precision)
+        return self._once(load, self.folders[role], self.device, self.precision)
+
+    def file(self, name: str, load: Callable[[Path], T]) -> T:
+        return self._once(load, self.files[name])
+
+    def _once(self, load: Callable[..., T], *arguments: object) -> T:
+        key = (load, *arguments)
+        if key not in self._loaded:
+            self._loaded[key] = load(*arguments)
+        loaded: T = self._loaded[key]
+        return loaded

@@ -4,20 +4,18 @@ import json
 import math
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from lexsubcon.config import EXECUTION_KEYS, Config
-from lexsubcon.datasets.manifest import read_manifest
-from lexsubcon.features.registry import FEATURES
-from lexsubcon.models.hub import folder_files, local_folder
-from lexsubcon.planning.codehash import code_hash
-from lexsubcon.planning.stand_in import stand_in_retired
+from lexsubcon.datasets.manifest import own_dataset, read_manifest
 from lexsubcon.planning.step import Step
+from lexsubcon.planning.steps import Steps
 
 INSTANCES_PER_SHARD = 500
-SHARD_FILE = "{key}/{shard}.parquet"
-PIN_FILE = "{key}/pins.json"
+# Below this, embedding only the glosses that come up is quicker than building the table.
+INSTANCES_FOR_GLOSS_TABLE = 1000
 ENCODER_FILE = "{key}/encoder/lexsubcon.json"
+PRUNER_FILES = ("{key}/candidates.parquet", "{key}/pruner.json")
+RANKER_FILE = "ranker.json"
 RANK_FILES = ("ranking.parquet", "predictions.best", "predictions.oot")
 METRICS_FILES = ("metrics.json", "config.yaml")
 
@@ -27,15 +25,22 @@ class Plan:
         self.config = config
         self.results = Path(config.results_dir).expanduser()
         self.cache = self.results / "cache"
-        self.datasets = read_manifest().datasets
-        self._by_output: dict[str, tuple[Step, int]] = {}
-        self._wordnet = self._cached("wordnet", {"checksums": read_manifest().wordnet.files})
+        own = {name: own_dataset(**files.model_dump()) for name, files in config.datasets.items()}
+        self.datasets = read_manifest().datasets | own
+        self.steps = Steps(config, self.cache)
+        self._wordnet = self.steps.add("wordnet", {"checksums": read_manifest().wordnet.files})
+        self._window = {"window": config.window}
+        self._precision = {"precision": config.precision}
+        self._word_table = self._table("word_table", {}, "masked_lm", "senses")
+        self._gloss_table = self._table("gloss_table", {"word_table": self._word_table}, "senses")
         for name in self.datasets:
-            self._plan_dataset(name)
+            self._plan_metrics(name)
+            if config.learns:
+                self._plan_ranker(name)
 
     def job(self, output: str) -> tuple[Step, int]:
         """The step and the shard that write this file."""
-        return self._by_output[output]
+        return self.steps.by_output[output]
 
     def describe(self, output: str, threads: int) -> str:
         """The argument of `python -m lexsubcon.stages` for the job that writes this file."""
@@ -45,7 +50,7 @@ class Plan:
             "module": step.module,
             "key": step.key,
             "settings": step.settings,
-            "inputs": step.input_paths(shard),
+            "inputs": step.input_paths(shard) | {n: [str(p)] for n, p in step.files.items()},
             "models": list(step.models),
             "outputs": step.paths(shard),
             "shard": shard,
@@ -55,140 +60,148 @@ class Plan:
         }
         return json.dumps(description, sort_keys=True)
 
-    def translator(self) -> Step:
-        chosen = self.config.models.translator
-        names = {f"translator_{pair}": name for pair, name in chosen if pair != "stand_in"}
-        step = self._fetch(names, chosen.stand_in)
-        return self._fetch(names) if stand_in_retired(step) else step
-
-    def _plan_dataset(self, name: str) -> None:
+    def _plan_metrics(self, name: str) -> None:
         config, dataset = self.config, self.datasets[name]
         splits = dataset.split_names(config.split)
         instances, size = self._instances(name, splits, config.limit)
         shards = min(config.shards or math.ceil(size / INSTANCES_PER_SHARD), size)
+        tabled = config.pool.mode == "wide" and size >= INSTANCES_FOR_GLOSS_TABLE
+        optional = {"gloss_table": self._gloss_table} if tabled else {}
         trained_on = config.finetuning.dataset or dataset.encoder_trained_on
-        tables = self._scoring(instances, shards, self._encoder(trained_on))
+        known = {"instances": instances, "finetuned_encoder": self._encoder(trained_on), **optional}
+        known["pool"] = self._pool(instances, shards, optional)
+        known["candidates"] = self._candidates(instances, known["pool"])
+        for feature in config.declared_features():
+            known[feature] = self._feature(feature, known, shards)
 
         folder = self.results / name
-        shown = {"instances": self._merge(instances, folder)}
-        shown |= {table: self._merge(tables[table], folder) for table in ("pool", "candidates")}
-        shown |= {f: self._merge(tables[f], folder / "features") for f in config.features}
-        rank = self._step("rank", folder, RANK_FILES, {"weights": config.weights}, shown)
+        shown = {t: self._merge(known[t], folder) for t in ("instances", "pool", "candidates")}
+        shown |= {f: self._merge(known[f], folder / "features") for f in config.features}
+        weighing = {"weights": config.weights, "standardise": config.standardise}
+        rank = self.steps.add("rank", weighing, shown, folder=folder, outputs=RANK_FILES)
         settings = {
             "dataset": name,
             "split": "all" if config.split == "all" else splits[0],
             "trained_on": f"{trained_on} {self.datasets[trained_on].training_split}",
             "config": config.model_dump(exclude=EXECUTION_KEYS),
+            "ranker_settings": config.ranker_settings(),
         }
         inputs = {"instances": shown["instances"], "rank": rank}
-        self._step("metrics", folder, METRICS_FILES, settings, inputs)
+        ranker = config.ranker_file if config.pool.mode == "wide" else None
+        self.steps.add(
+            "metrics", settings, inputs, folder=folder, outputs=METRICS_FILES, ranker=ranker
+        )
 
-    def _instances(self, name: str, split_names: list[str], limit: int | None) -> tuple[Step, int]:
+    def _plan_ranker(self, name: str) -> None:
+        config, dataset = self.config, self.datasets[name]
+        instances, shards = self._training_instances(name, config.limit)
+        candidates = self.steps.add(
+            "train_pruner",
+            {**self._window, "options": config.candidates.model_dump()},
+            {"instances": instances, "pool": self._pool(instances, shards)},
+            outputs=PRUNER_FILES,
+        )
+        inputs = {"instances": instances, "candidates": candidates}
+        inputs["validation"] = self._feature("validation", inputs, shards)
+        data = {"dataset": name, "split": dataset.training_split, "credit": dataset.credit}
+        settings = {"trained_on": data, "ranker_settings": config.ranker_settings()}
+        folder = self.results / name
+        self.steps.add("train_ranker", settings, inputs, folder=folder, outputs=(RANKER_FILE,))
+
+    def _instances(
+        self, name: str, split_names: list[str], limit: int | None, training: bool = False
+    ) -> tuple[Step, int]:
         splits = [self.datasets[name].splits[split] for split in split_names]
-        checksums = [file.checksum() for split in splits for file in (split.sentences, split.gold)]
-        settings = {"dataset": name, "splits": split_names, "limit": limit, "checksums": checksums}
-        size = sum(split.items for split in splits)
-        return self._cached("instances", settings), min(size, limit or size)
-
-    def _scoring(self, instances: Step, shards: int, encoder: Step) -> dict[str, Step]:
-        config = self.config
-        window = {"window": config.window}
-        common = {"instances": instances, "wordnet": self._wordnet}
-        options = {**config.pool.model_dump(), "sense_method": config.sense_method}
-        models = self._models("masked_lm", "senses")
-        pool = self._cached("pool", {**window, "options": options}, common, models, shards)
-        settings = {**window, "options": config.candidates.model_dump()}
-        inputs = {"instances": instances, "pool": pool}
-        tables = {
-            "pool": pool,
-            "candidates": self._cached("candidates", settings, inputs, {}, shards),
+        if not training:
+            splits = [split.model_copy(update={"not_for_training": None}) for split in splits]
+        settings = {
+            "splits": [split.model_dump() for split in splits],
+            "encoding": self.datasets[name].encoding,
+            "checksums": [
+                file.checksum() for each in splits for file in (each.sentences, each.gold)
+            ],
+            "limit": limit,
         }
-        for name, feature in FEATURES.items():
-            options = {key.rpartition(".")[2]: config.value(key) for key in feature.settings}
-            declared = {"module": feature.module, "tables": feature.tables, "options": options}
-            inputs = {**common, **{t: tables[t] for t in ("candidates", *feature.tables)}}
-            models = self._models(*feature.models, finetuned_encoder=encoder)
-            tables[name] = self._step(
-                name,
-                self.cache / name,
-                (SHARD_FILE,),
-                {**window, **declared},
-                inputs,
-                models,
-                shards,
-                modules=("lexsubcon.stages.feature", feature.module),
-            )
-        return tables
+        size = sum(split.usable_items for split in splits)
+        return self.steps.add("instances", settings), min(size, limit or size)
+
+    def _training_instances(self, name: str, limit: int | None = None) -> tuple[Step, int]:
+        """The step and its number of shards, which the config's `shards` doesn't reach."""
+        split = self.datasets[name].training_split
+        instances, size = self._instances(name, [split], limit, training=True)
+        return instances, math.ceil(size / INSTANCES_PER_SHARD)
+
+    def _table(self, name: str, inputs: Mapping[str, Step], *roles: str) -> Step:
+        inputs = {"wordnet": self._wordnet, **inputs}
+        return self.steps.add(name, self._precision, inputs, self.steps.models(*roles))
+
+    def _pool(
+        self, instances: Step, shards: int, optional: Mapping[str, Step] | None = None
+    ) -> Step:
+        module, options = self.config.pool_builder()
+        settings = {**self._window, **self._precision, "module": module, "options": options}
+        inputs = {"instances": instances, "wordnet": self._wordnet, **(optional or {})}
+        if self.config.pool.mode == "wide":
+            inputs["word_table"] = self._word_table
+        models = self.steps.models("masked_lm", "senses")
+        return self.steps.add("pool", settings, inputs, models, shards)
+
+    def _candidates(self, instances: Step, pool: Step) -> Step:
+        config, wide = self.config, self.config.pool.mode == "wide"
+        return self.steps.add(
+            "candidates",
+            {**self._window, "options": config.candidates.model_dump()},
+            {"instances": instances, "pool": pool},
+            shards=pool.shards,
+            stage="prune" if wide else None,
+            ranker=config.ranker_file if wide else None,
+        )
+
+    def _feature(self, name: str, known: Mapping[str, Step], shards: int) -> Step:
+        """`known` has the steps that a feature may declare, by name."""
+        feature = self.config.declared_features()[name]
+        settings = {"module": feature.module, "tables": feature.tables, **self._window}
+        settings |= {"options": self.config.options(feature), **self._precision}
+        inputs = {table: known[table] for table in ("instances", "candidates", *feature.tables)}
+        inputs |= {file: known[file] for file in feature.files if file in known}
+        models = {role: known.get(role) or self.steps.models(role)[role] for role in feature.models}
+        return self.steps.add(
+            name,
+            settings,
+            {**inputs, "wordnet": self._wordnet},
+            models,
+            shards,
+            stage="feature",
+            ranker=self.config.ranker_file if "ranker" in feature.files else None,
+        )
 
     def _encoder(self, dataset: str) -> Step:
         """`split`, `limit` and `shards` concern what is scored, so none of them reaches this."""
-        config = self.config
-        window = {"window": config.window}
-        instances, size = self._instances(dataset, [self.datasets[dataset].training_split], None)
-        inputs = {"instances": instances}
-        shards = math.ceil(size / INSTANCES_PER_SHARD)
-        translator = {"translator": self.translator()}
-        translated = self._cached("back_translation", window, inputs, translator, shards)
-        pairs = self._cached(
-            "pairs",
-            {**window, "sense_method": config.sense_method},
-            {**inputs, "wordnet": self._wordnet, "back_translation": translated},
-            self._models("senses"),
+        config, add = self.config, self.steps.add
+        instances, shards = self._training_instances(dataset)
+        translated, translating_shards = self._training_instances(
+            dataset, config.finetuning.back_translations
         )
-        options = config.finetuning.model_dump(exclude={"dataset"})
-        settings = {"labels": options.pop("labels"), "options": {**options, "seed": config.seed}}
-        models = self._models("sentence_encoder")
-        folder = self.cache / "finetune"
-        return self._step("finetune", folder, (ENCODER_FILE,), settings, {"pairs": pairs}, models)
-
-    def _models(self, *roles: str, **trained: Step) -> dict[str, Step]:
-        return {
-            role: trained.get(role) or self._fetch({role: getattr(self.config.models, role)})
-            for role in roles
-        }
-
-    def _fetch(self, names: Mapping[str, str], stand_in: str | None = None) -> Step:
-        folders = filter(None, map(local_folder, filter(None, [*names.values(), stand_in])))
-        # A model retrained in place must not reuse the old one's results.
-        states = [
-            [str(path), path.stat().st_size, path.stat().st_mtime_ns]
-            for folder in folders
-            for path in map(folder.joinpath, folder_files(folder))
-        ]
-        settings = {"names": names, "stand_in": stand_in, "local_files": states}
-        return self._step("fetch_model", self.cache / "models", (PIN_FILE,), settings, hashed=False)
+        translator = {"translator": self.steps.translator()}
+        back_translation = add(
+            "back_translation",
+            self._window,
+            {"instances": translated},
+            translator,
+            translating_shards,
+        )
+        inputs = {"instances": instances, "back_translation": back_translation}
+        if config.finetuning.labels.wrong is not None:
+            inputs["candidates"] = self._candidates(instances, self._pool(instances, shards))
+        settings = {**self._window, "sense_method": config.sense_method}
+        pairs = add(
+            "pairs", settings, {**inputs, "wordnet": self._wordnet}, self.steps.models("senses")
+        )
+        options = config.finetuning.model_dump(exclude={"dataset", "back_translations"})
+        training = {"labels": options.pop("labels"), "options": {**options, "seed": config.seed}}
+        models = self.steps.models("sentence_encoder")
+        return add("finetune", training, {"pairs": pairs}, models, outputs=(ENCODER_FILE,))
 
     def _merge(self, step: Step, folder: Path) -> Step:
-        return self._step("merge", folder, (f"{step.name}.parquet",), {}, {"shards": step})
-
-    def _cached(
-        self,
-        name: str,
-        settings: Mapping[str, Any],
-        inputs: Mapping[str, Step] | None = None,
-        models: Mapping[str, Step] | None = None,
-        shards: int = 1,
-    ) -> Step:
-        return self._step(name, self.cache / name, (SHARD_FILE,), settings, inputs, models, shards)
-
-    def _step(
-        self,
-        name: str,
-        folder: Path,
-        outputs: tuple[str, ...],
-        settings: Mapping[str, Any],
-        inputs: Mapping[str, Step] | None = None,
-        models: Mapping[str, Step] | None = None,
-        shards: int = 1,
-        *,
-        modules: tuple[str, ...] = (),
-        hashed: bool = True,
-    ) -> Step:
-        modules = modules or (f"lexsubcon.stages.{name}",)
-        code = code_hash(*modules) if hashed else ""
-        step = Step(
-            name, modules[0], code, folder, outputs, settings, inputs or {}, models or {}, shards
-        )
-        for shard in range(1, shards + 1):
-            self._by_output.update(dict.fromkeys(step.paths(shard), (step, shard)))
-        return step
+        outputs = (f"{step.name}.parquet",)
+        return self.steps.add("merge", {}, {"shards": step}, folder=folder, outputs=outputs)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from lexsubcon.errors import LexSubConError
+from lexsubcon.learning.ranker_file import RankerFile
 from lexsubcon.models.hub import UnavailableModelsError, find_models
 from lexsubcon.planning.step import Step
 
@@ -26,13 +27,14 @@ def check(steps: Iterable[Step]) -> None:
 
 def _check(step: Step) -> None:
     # The imports are slow, and most runs need none of them.
-    if step.name == "fetch_model":
+    if "ranker" in step.files:
+        RankerFile.read(step.files["ranker"])
+    elif step.name == "fetch_model":
         find_models(step.settings["names"], step.settings["stand_in"])
     elif step.name == "instances":
-        from lexsubcon.stages.instances import read_split
+        from lexsubcon.stages.instances import read_splits
 
-        for split in step.settings["splits"]:
-            read_split(step.settings["dataset"], split)
+        read_splits(step.settings)
     elif step.name == "wordnet":
         from lexsubcon.datasets.wordnet_download import fetch_wordnet
 

@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from lexsubcon.files import sha256
+
 KEY_LENGTH = 16
 
 
@@ -23,10 +25,13 @@ class Step:
     inputs: Mapping[str, "Step"] = field(default_factory=dict)
     models: Mapping[str, "Step"] = field(default_factory=dict)
     shards: int = 1
+    # Inputs that no step of this plan makes. They count by their content, wherever they lie.
+    files: Mapping[str, Path] = field(default_factory=dict)
 
     @cached_property
     def key(self) -> str:
         upstream = {name: step.key for name, step in self.upstream.items()}
+        upstream |= {name: sha256(path) for name, path in self.files.items() if path.is_file()}
         identity = json.dumps([self.name, self.code, self.settings, upstream], sort_keys=True)
         return hashlib.sha256(identity.encode()).hexdigest()[:KEY_LENGTH]
 

@@ -22,19 +22,22 @@ def prepare(description: dict[str, Any]) -> Job:
     inputs = {name: list(map(Path, paths)) for name, paths in description["inputs"].items()}
     record: dict[str, Any] = {"key": description["key"], "versions": {"lexsubcon": [__version__]}}
     folders: dict[str, Path] = {}
-    device = "cpu"
+    device, precision = "cpu", "fp32"
     if description["models"]:
         # Imported here so that a job without models never loads torch.
-        from lexsubcon.models.device import select_device
+        from lexsubcon.models.device import select_device, select_precision
         from lexsubcon.models.pins import read_pins
 
         device = select_device(description["device"], description["threads"])
+        precision = select_precision(description["settings"].get("precision", "full"), device)
         pins = {r: pin for n in description["models"] for r, pin in read_pins(inputs[n][0]).items()}
         folders = {role: pin.folder() for role, pin in pins.items()}
         record["models"] = {role: pin.describe() for role, pin in pins.items()}
         record["versions"] |= {library: [version(library)] for library in MODEL_LIBRARIES}
-        record |= {"device": [device], "precision": ["fp32"]}
-    upstream = [provenance.read(path) for paths in inputs.values() for path in paths]
+        record["device"] = [device]
+    made = (paths for name, paths in inputs.items() if name != "ranker")
+    upstream = [provenance.read(path) for paths in made for path in paths]
+    files = {name: paths[0] for name, paths in inputs.items()}
     return Job(
         name=description["name"],
         settings=description["settings"],
@@ -42,7 +45,9 @@ def prepare(description: dict[str, Any]) -> Job:
         outputs=list(map(Path, description["outputs"])),
         shard=description["shard"],
         shards=description["shards"],
-        toolkit=Toolkit(folders, device, lambda: WordNet(tables.read(inputs["wordnet"][0]))),
+        toolkit=Toolkit(
+            folders, device, lambda: WordNet(tables.read(files["wordnet"])), precision, files
+        ),
         provenance=provenance.merge([*upstream, {description["name"]: record}]),
     )
 

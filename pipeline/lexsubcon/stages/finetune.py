@@ -14,7 +14,9 @@ def run(job: Job) -> None:
     before = measure(model, pairs)
     if job.settings["options"]["epochs"]:
         finetune(model, examples, **job.settings["options"])
-    record = job.provenance_with(examples=len(examples), before=before, after=measure(model, pairs))
+    record = job.provenance_with(
+        examples=len(examples), before=before, after=measure(model, pairs), precision=["fp32"]
+    )
     base = record[job.name]["models"]["sentence_encoder"]["name"]
     pin = Pin(f"{base}, fine-tuned", record[job.name]["key"], path=".")
     (pin_file,) = job.outputs

@@ -29,7 +29,9 @@ class Job:
         return self.name if self.shards == 1 else f"{self.name}, shard {self.shard}/{self.shards}"
 
     def table(self, name: str) -> pl.DataFrame:
-        return pl.concat([tables.read(path) for path in self.inputs[name]])
+        return pl.concat(
+            [tables.read(path) for path in self.inputs[name] if path.suffix == ".parquet"]
+        )
 
     def instances(self) -> list[Instance]:
         """This shard's instances, each cut down to its window."""
@@ -41,7 +43,9 @@ class Job:
         return [Instance(*row).window(self.settings["window"]) for row in columns.iter_rows()]
 
     def provenance_with(self, **findings: Any) -> Provenance:
-        return merge([self.provenance, {self.name: findings}])
+        used = self.toolkit.precisions_used
+        precision = {"precision": sorted(used)} if used else {}
+        return merge([self.provenance, {self.name: findings | precision}])
 
     def write(self, table: pl.DataFrame, **findings: Any) -> None:
         tables.write(table, self.outputs[0], self.provenance_with(**findings))

@@ -7,7 +7,8 @@ import yaml
 
 from lexsubcon import provenance
 from lexsubcon.datasets.predictions import read_answers
-from lexsubcon.files import write_json, write_text
+from lexsubcon.files import sha256, write_json, write_text
+from lexsubcon.learning.ranker_file import RankerFile, mismatch_warning
 from lexsubcon.metrics.summary import summarise
 from lexsubcon.stages.job import Job
 
@@ -44,12 +45,15 @@ def signature(job: Job) -> dict[str, Any]:
         "preset": config["preset"],
         "limit": config["limit"],
         "weights": config["weights"],
+        "standardise": config["standardise"],
         "seed": config["seed"],
         "device": "+".join(ran["device"]),
         "precision": "+".join(ran["precision"]),
         "versions": {name: ", ".join(used) for name, used in sorted(ran["versions"].items())},
         "models": dict(sorted(ran["models"].items())),
     }
+    if "ranker" in job.inputs:
+        signed["ranker"] = _describe_ranker(job, ran["models"])
     if "finetune" in stages:
         signed["finetuning"] = {
             "trained_on": job.settings["trained_on"],
@@ -57,3 +61,11 @@ def signature(job: Job) -> dict[str, Any]:
             **{name: stages["finetune"][name] for name in ("examples", "before", "after")},
         }
     return signed
+
+
+def _describe_ranker(job: Job, models: dict[str, Any]) -> dict[str, Any]:
+    (path,) = job.inputs["ranker"]
+    ranker = RankerFile.read(path)
+    if mismatches := ranker.mismatches(models, job.settings["ranker_settings"]):
+        logger.warning("lexsubcon: warning: %s", mismatch_warning(mismatches))
+    return {"sha256": sha256(path), "trained_on": ranker.trained_on, "mismatches": mismatches}

@@ -25,14 +25,18 @@ def run(job: Job) -> None:
         .select("instance", "text", "start", "end", "tag")
         .rows_by_key("instance", named=True, unique=True)
     )
+    proposed = {}
+    if "candidates" in job.inputs:
+        proposed = dict(job.table("candidates").group_by("instance").agg("candidate").iter_rows())
     parts = []
     for chunk in chunks(job.instances(), INSTANCES_PER_CHUNK, job.label):
         senses = choose_senses(chunk, job.toolkit, job.settings["sense_method"])
         for instance, sense in zip(chunk, senses, strict=True):
-            words = [entry["substitute"] for entry in gold[instance.id]]
-            kinds = substitutes_by_kind(instance, words, sense, job.toolkit.wordnet)
+            words = {entry["substitute"]: entry["count"] for entry in gold[instance.id]}
+            candidates = proposed.get(instance.id, ())
+            kinds = substitutes_by_kind(instance, words, sense, job.toolkit.wordnet, candidates)
             translated = replace(instance, **kept[instance.id]) if instance.id in kept else None
-            parts.append(build_pairs(instance, translated, kinds))
+            parts.append(build_pairs(instance, translated, kinds, words))
     counts = Counter(translations["status"])
     logger.info("back-translations: %s", ", ".join(f"{counts[s]} {s}" for s in STATUSES))
     job.write(pl.concat(parts), back_translations={status: counts[status] for status in STATUSES})

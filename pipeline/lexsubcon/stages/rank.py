@@ -11,7 +11,8 @@ from lexsubcon.stages.job import Job
 
 def run(job: Job) -> None:
     weights = job.settings["weights"]
-    ranking = rank(job.table("candidates"), {name: job.table(name) for name in weights}, weights)
+    features = {name: job.table(name) for name in weights}
+    ranking = rank(job.table("candidates"), features, weights, job.settings["standardise"])
     job.write(ranking)
     top = dict(ranking.group_by("instance").agg(pl.col("candidate").head(OOT_ANSWERS)).iter_rows())
     names = job.table("instances").select("key", "instance").rows()

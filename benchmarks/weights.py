@@ -1,0 +1,59 @@
+"""Whether any other term improves on `learned`, on CoInCo dev, out of fold by lemma.
+
+Make results/coinco/ranker.json and results/ls07/metrics.json, then run
+`python benchmarks/weights.py [ITEMS]`. The fine-tuned encoder never saw CoInCo.
+"""
+
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import polars as pl
+
+from lexsubcon import tables
+from lexsubcon.config import load_config
+from lexsubcon.features.base import make_items
+from lexsubcon.learning import training
+from lexsubcon.learning.ranker import KEYS, pruner_inputs, scorer_inputs
+from lexsubcon.planning.plan import Plan
+from lexsubcon.planning.step import Step
+from lexsubcon.ranking import rank
+from workflow_toolkit import as_instances, load_toolkit
+
+WEIGHTS = (0.1, 0.3)
+
+
+def read(step: Step) -> pl.DataFrame:
+    return pl.concat(tables.read(Path(path)) for path in step.paths() if path.endswith(".parquet"))
+
+
+def main(count: int = 1000) -> None:
+    config = load_config({})
+    steps = Plan(config).job("results/coinco/ranker.json")[0].inputs
+    instances, candidates, slot = (
+        read(steps[n]) for n in ("instances", "candidates", "validation")
+    )
+    inputs = scorer_inputs(pruner_inputs(candidates), slot)
+    _, scores = training.fit(
+        inputs, training.label(candidates, instances), training.SCORER, "folds"
+    )
+    features = {"learned": candidates.select(KEYS).with_columns(score=scores), "validation": slot}
+
+    instances = instances.sample(count, seed=0)
+    candidates = candidates.join(instances, on="instance", how="semi")
+    known = {"candidates": candidates, "pool": read(steps["candidates"].inputs["pool"])}
+    items = make_items([each.window(config.window) for each in as_instances(instances)], known)
+    toolkit = load_toolkit(config)
+    for name in ("proposal", "gloss", "sentence"):
+        feature = config.declared_features()[name]
+        score = import_module(feature.module).score
+        features[name] = score(items, toolkit, **config.options(feature))
+
+    for extra in [{}, *({name: w} for name in features if name != "learned" for w in WEIGHTS)]:
+        weights = dict.fromkeys(features, 0.0) | {"learned": 1.0, **extra}
+        ranking = rank(candidates, features, weights, standardise=True)
+        print(extra, training.measure(ranking, ranking["score"].to_numpy(), instances))
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

@@ -1,0 +1,43 @@
+"""The models and tables behind the default preset's LS07 metrics, for use in one process."""
+
+from pathlib import Path
+
+import polars as pl
+
+from lexsubcon import tables
+from lexsubcon.config import Config, load_config
+from lexsubcon.instances import Instance
+from lexsubcon.lexicon.wordnet import WordNet
+from lexsubcon.models.device import select_precision
+from lexsubcon.models.pins import read_pins
+from lexsubcon.models.toolkit import Toolkit
+from lexsubcon.planning.plan import Plan
+
+TARGET = "results/ls07/metrics.json"
+
+
+def load_toolkit(config: Config) -> Toolkit:
+    """A new toolkit on the CPU, with empty caches."""
+    steps = [Plan(load_config({})).job(TARGET)[0]]
+    for step in steps:
+        steps += [each for each in step.upstream.values() if each not in steps]
+    names = ("wordnet", "word_table", "gloss_table")
+    files = {step.name: Path(step.paths()[0]) for step in steps if step.name in names}
+    if not all(path.exists() for path in files.values()):
+        raise SystemExit(f"make {TARGET} first")
+    pin_files = {Path(each.paths()[0]) for step in steps for each in step.models.values()}
+    pins = {role: pin for path in pin_files for role, pin in read_pins(path).items()}
+    if config.pool.mode != "wide":
+        del files["gloss_table"]  # the paper presets have none
+    return Toolkit(
+        {role: pin.folder() for role, pin in pins.items()},
+        "cpu",
+        lambda: WordNet(tables.read(files["wordnet"])),
+        select_precision(config.precision, "cpu"),
+        {**files, "ranker": config.ranker_file},
+    )
+
+
+def as_instances(table: pl.DataFrame) -> list[Instance]:
+    columns = table.select("instance", "text", "start", "end", "lemma", "pos", "tag")
+    return [Instance(*row) for row in columns.iter_rows()]

@@ -1,0 +1,57 @@
+"""Runs an encoder in floating point, through torch."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+
+from lexsubcon.models.batching import by_length
+from lexsubcon.models.sequences import Collator, TokenSequence
+from lexsubcon.vectors import Floats, as_array
+
+# On a CPU each sequence runs alone, so that not even its last bit depends on another.
+TOKENS_PER_BATCH = {"cpu": 1, "cuda": 16384}
+
+
+class TorchRunner:
+    def __init__(self, encoder: Any, tokens_per_batch: int | None = None) -> None:
+        self._encoder = encoder
+        self._collate = Collator(encoder)
+        if encoder.config.model_type == "mpnet":
+            # MPNet's own bias ignores position ids. The collator's takes its place.
+            torch.nn.init.zeros_(encoder.encoder.relative_attention_bias.weight)
+        self._tokens_per_batch = tokens_per_batch or TOKENS_PER_BATCH[encoder.device.type]
+
+    @torch.inference_mode()
+    def run(self, sequences: Sequence[TokenSequence]) -> list[Floats]:
+        states: dict[int, Floats] = {}
+        for batch in by_length([len(each.ids) for each in sequences], self._tokens_per_batch):
+            layers = self._forward([sequences[index] for index in batch])
+            for row, index in enumerate(batch):
+                own = layers[:, row, : len(sequences[index].ids)]
+                states[index] = as_array(own[:, sequences[index].wanted])
+        return [states[index] for index in range(len(sequences))]
+
+    def decoder(self, head: Sequence[Any]) -> Callable[[Floats], Floats]:
+        layers = torch.nn.Sequential(head[0], torch.nn.GELU(), *head[1:])
+
+        @torch.inference_mode()
+        def decode(states: Floats) -> Floats:
+            inputs = torch.from_numpy(states).to(self._encoder.device, self._encoder.dtype)
+            return as_array(layers(inputs))
+
+        return decode
+
+    def _forward(self, sequences: Sequence[TokenSequence]) -> torch.Tensor:
+        encoder = self._encoder
+        batch = self._collate(sequences)
+        device, dtype = encoder.device, encoder.dtype
+        segments = torch.from_numpy(batch.segments).to(device)
+        output = encoder(
+            inputs_embeds=torch.from_numpy(batch.embeddings).to(device, dtype),
+            position_ids=torch.from_numpy(batch.positions).to(device),
+            attention_mask=torch.from_numpy(batch.bias).to(device, dtype),
+            output_hidden_states=True,
+            **({"token_type_ids": segments} if batch.segments.any() else {}),
+        )
+        return torch.stack(output.hidden_states)

@@ -1,0 +1,14 @@
+"""Chooses what runs an encoder."""
+
+from typing import Any
+
+from lexsubcon.models.floating import TorchRunner
+from lexsubcon.models.int8 import Int8Runner
+from lexsubcon.models.sequences import Runner
+
+
+def make_runner(model: Any, tokenizer: Any, precision: str) -> Runner:
+    """The runner takes the model over, and may change its weights."""
+    if precision == "int8":
+        return Int8Runner(model, tokenizer)
+    return TorchRunner((model.half() if precision == "fp16" else model).base_model)

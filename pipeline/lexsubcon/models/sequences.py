@@ -1,0 +1,78 @@
+"""What an encoder is shown: tokens with their positions, and which tokens each one may see."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexsubcon.vectors import Floats, as_array
+
+HIDDEN = np.float32(-1e4)  # weighs exactly nothing after a softmax, and fits half precision
+
+
+@dataclass(frozen=True)
+class TokenSequence:
+    ids: Sequence[int]
+    # The tokens whose states are wanted.
+    wanted: Sequence[int] | slice
+    positions: Sequence[int] | None = None  # by default 0, 1, 2, ...
+    second_segment: int | None = None  # where the second of two sentences starts
+    visible: NDArray[np.bool_] | None = None  # [token, token that it sees]; by default all
+    embeddings: Mapping[int, Floats] = field(default_factory=dict)  # in place of a token's own
+
+
+class Runner(Protocol):
+    def run(self, sequences: Sequence[TokenSequence]) -> list[Floats]:
+        """For each sequence, its wanted states as [layer, token, width]. Layer 0 is the input."""
+
+    def decoder(self, head: Sequence[Any]) -> Callable[[Floats], Floats]:
+        """The function from last states to logits, given a masked LM's three last layers."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Sequences as arrays, padded on the right with tokens that nothing sees."""
+
+    embeddings: Floats
+    positions: NDArray[np.int64]
+    segments: NDArray[np.int64]
+    bias: Floats  # added to the attention scores: [sequence, head, token, token that it sees]
+
+
+class Collator:
+    def __init__(self, encoder: Any) -> None:
+        self._words = as_array(encoder.get_input_embeddings().weight)
+        # RoBERTa and MPNet count positions from just past their padding id.
+        self._first_position = int(getattr(encoder.embeddings, "padding_idx", -1)) + 1
+        self._last_segment = max(0, getattr(encoder.config, "type_vocab_size", 0) - 1)
+        self._relative_bias = None
+        if encoder.config.model_type == "mpnet":
+            longest = encoder.get_input_embeddings().weight.new_empty(1, max_tokens(encoder))
+            self._relative_bias = as_array(encoder.encoder.compute_position_bias(longest))[0]
+
+    def __call__(self, sequences: Sequence[TokenSequence]) -> Batch:
+        shape = (len(sequences), max(len(each.ids) for each in sequences))
+        embeddings = np.zeros((*shape, self._words.shape[1]), np.float32)
+        positions, segments = np.zeros(shape, np.int64), np.zeros(shape, np.int64)
+        visible = np.zeros((*shape, shape[1]), np.bool_)
+        for row, each in enumerate(sequences):
+            length = len(each.ids)
+            embeddings[row, :length] = self._words[list(each.ids)]
+            for place, embedding in each.embeddings.items():
+                embeddings[row, place] = embedding
+            positions[row, :length] = each.positions or range(length)
+            segments[row, each.second_segment or length : length] = self._last_segment
+            visible[row, :, :length] = True
+            if each.visible is not None:
+                visible[row, :length, :length] = each.visible
+        bias = np.where(visible, np.float32(0), HIDDEN)[:, None]
+        if self._relative_bias is not None:
+            pairs = self._relative_bias[:, positions[:, :, None], positions[:, None]]
+            bias = bias + pairs.swapaxes(0, 1)
+        return Batch(embeddings, positions + self._first_position, segments, bias)
+
+
+def max_tokens(encoder: Any) -> int:
+    return int(encoder.config.max_position_embeddings)

@@ -1,0 +1,73 @@
+"""Makes steps, and finds each again by a file that it writes."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from lexsubcon.config import Config
+from lexsubcon.models.hub import folder_files, local_folder
+from lexsubcon.planning.codehash import code_hash
+from lexsubcon.planning.stand_in import stand_in_retired
+from lexsubcon.planning.step import Step
+
+SHARD_FILE = "{key}/{shard}.parquet"
+PIN_FILE = "{key}/pins.json"
+
+
+class Steps:
+    def __init__(self, config: Config, cache: Path) -> None:
+        self._config = config
+        self.cache = cache
+        self.by_output: dict[str, tuple[Step, int]] = {}
+
+    def add(
+        self,
+        name: str,
+        settings: Mapping[str, Any],
+        inputs: Mapping[str, Step] | None = None,
+        models: Mapping[str, Step] | None = None,
+        shards: int = 1,
+        *,
+        folder: Path | None = None,
+        outputs: tuple[str, ...] = (SHARD_FILE,),
+        stage: str | None = None,
+        ranker: Path | None = None,
+    ) -> Step:
+        """By default a step runs the stage of its name, and writes shards to the cache."""
+        module = f"lexsubcon.stages.{stage or name}"
+        chosen = [settings["module"]] if "module" in settings else []
+        step = Step(
+            name,
+            module,
+            "" if name == "fetch_model" else code_hash(module, *chosen),
+            folder or self.cache / name,
+            outputs,
+            settings,
+            inputs or {},
+            models or {},
+            shards,
+            {"ranker": ranker} if ranker else {},
+        )
+        for shard in range(1, shards + 1):
+            self.by_output.update(dict.fromkeys(step.paths(shard), (step, shard)))
+        return step
+
+    def models(self, *roles: str) -> dict[str, Step]:
+        return {role: self._fetch({role: getattr(self._config.models, role)}) for role in roles}
+
+    def translator(self) -> Step:
+        chosen = self._config.models.translator
+        names = {f"translator_{pair}": name for pair, name in chosen if pair != "stand_in"}
+        step = self._fetch(names, chosen.stand_in)
+        return self._fetch(names) if stand_in_retired(step) else step
+
+    def _fetch(self, names: Mapping[str, str], stand_in: str | None = None) -> Step:
+        folders = filter(None, map(local_folder, filter(None, [*names.values(), stand_in])))
+        # A model retrained in place must not reuse the old one's results.
+        states = [
+            [str(path), path.stat().st_size, path.stat().st_mtime_ns]
+            for folder in folders
+            for path in map(folder.joinpath, folder_files(folder))
+        ]
+        settings = {"names": names, "stand_in": stand_in, "local_files": states}
+        return self.add("fetch_model", settings, folder=self.cache / "models", outputs=(PIN_FILE,))

@@ -1,0 +1,1 @@
+"""The default method's pool: many proposals, each with the cheap clues that pruning reads."""

@@ -1,0 +1,89 @@
+"""The `default` preset on tiny models, through real Snakemake, with a user's data and ranker."""
+
+import json
+import shutil
+
+import pytest
+from polars.testing import assert_frame_equal
+
+from lexsubcon import tables
+from support.checkout import Checkout
+
+OWN_RANKER = "ranker=results/mine/ranker.json"
+PAPER_CHAIN = {"pool", "candidates", "back_translation", "pairs", "finetune", "rank", "metrics"}
+FEATURES = {"proposal", "gloss", "sentence", "validation", "learned"}
+
+
+@pytest.fixture(scope="module")
+def checkout(tmp_path_factory, tiny, wordnet_file):
+    roles = ("slot_encoder", "senses", "gloss_encoder", "sentence_encoder")
+    models = dict.fromkeys(roles, str(tiny.encoder)) | {"masked_lm": str(tiny.masked_lm)}
+    models["translator"] = dict.fromkeys(("en_fr", "fr_en", "fr_es", "es_en"), str(tiny.marian))
+    datasets = {"mine": {"sentences": "my sentences.tsv", "gold": "my.gold"}}
+    config = {"models": models, "datasets": datasets, "finetuning": {"back_translations": 3}}
+    checkout = Checkout(tmp_path_factory.mktemp("default"), config, wordnet_file)
+    for source, name in (("trial.tsv", "my sentences.tsv"), ("trial.gold", "my.gold")):
+        shutil.copy(checkout.root / "resources/sample" / source, checkout.root / name)
+    return checkout
+
+
+@pytest.fixture(scope="module")
+def first_run(checkout):
+    run = checkout.run()
+    learned = tables.read(checkout.root / "results/sample/features/learned.parquet")
+    return run, checkout.metrics(), learned
+
+
+def test_every_stage_of_the_paper_runs_beside_the_new_ones(first_run):
+    run, result, _ = first_run
+    assert run.rules >= PAPER_CHAIN | FEATURES | {"word_table"}
+    signature = result["signature"]
+    assert (signature["preset"], signature["precision"]) == ("default", "fp32+int8")
+    assert sum(signature["finetuning"]["back_translations"].values()) == 3
+
+
+def test_the_shipped_ranker_says_that_it_was_trained_for_other_models(first_run, tiny):
+    run, result, _ = first_run
+    (warning,) = run.messages
+    assert "trained with models.masked_lm google-bert/bert-base-uncased" in warning
+    assert str(tiny.masked_lm) in warning
+    assert len(result["signature"]["ranker"]["mismatches"]) == 3
+
+
+def test_a_weight_reruns_only_ranking_and_metrics(checkout, first_run):
+    assert checkout.run("weights={learned: 0.5, gloss: 2}").rules == {"rank", "metrics"}
+    ranking = tables.read(checkout.root / "results/sample/ranking.parquet")
+    expected = 0.5 * ranking["learned"] + 2 * ranking["gloss"]
+    assert ranking["score"].to_list() == pytest.approx(expected.to_list())
+    assert ranking["learned"].std(ddof=0) == pytest.approx(1)
+
+
+def test_shards_give_the_same_learned_scores(checkout, first_run):
+    run = checkout.run("shards=2", target="results/sample/features/learned.parquet")
+    assert "learned, shard 2/2" in run.log
+    sharded = tables.read(checkout.root / "results/sample/features/learned.parquet")
+    assert_frame_equal(sharded, first_run[2], rel_tol=0, abs_tol=1e-6)
+
+
+def test_a_ranker_is_built_from_a_users_data_and_models_and_then_used(checkout, first_run, tiny):
+    (message,) = checkout.run(OWN_RANKER, succeeds=False).messages
+    assert message.startswith("lexsubcon: config key 'ranker': results/mine/ranker.json: No such")
+
+    built = checkout.run(OWN_RANKER, target="results/mine/ranker.json")
+    assert built.rules == {"instances", "pool", "train_pruner", "validation", "train_ranker"}
+    stored = json.loads((checkout.root / "results/mine/ranker.json").read_text())
+    assert (stored["format_version"], stored["trained_on"]["items"]) == (1, 16)
+    assert stored["models"]["masked_lm"]["name"] == str(tiny.masked_lm)
+    assert stored["cross_validation"]["scorer"]["oot"] > 0
+
+    run = checkout.run(OWN_RANKER, "features=[learned]", target="results/mine/metrics.json")
+    assert (run.messages, "pool" in run.rules) == ([], False)
+    result = json.loads((checkout.root / "results/mine/metrics.json").read_text())
+    ranker = result["signature"]["ranker"]
+    assert (ranker["trained_on"]["dataset"], ranker["mismatches"]) == ("mine", [])
+
+
+def test_a_fault_in_a_users_file_is_named(checkout):
+    with checkout.edited("my.gold", "::", ":"):
+        (message,) = checkout.run(succeeds=False).messages
+    assert "my.gold, line 1: expected" in message
