@@ -11,6 +11,7 @@ include: "rules/training.smk"
 include: "rules/features.smk"
 include: "rules/ranker.smk"
 include: "rules/results.smk"
+include: "rules/own_tables.smk"
 
 
 onstart:

@@ -8,6 +8,7 @@ dependencies:
   - datasets
   - filelock
   - huggingface_hub
+  - inflect
   - lightgbm
   - nltk
   - onnx
@@ -23,10 +24,12 @@ dependencies:
   - sacremoses
   - sentence-transformers >=6.3
   - sentencepiece
+  - textblob
   - tqdm
   - transformers >=5.27
   - pip
   - pip:
+      - glin-profanity
       - lemminflect
       - pypi-simple
       - wordfreq

@@ -1,11 +1,13 @@
 # Every config key, with the paper's method as the base. A preset (presets/) goes over it and adds
-# `models`, `window` and `sense_method`; your own values go on top. See docs/configuration.md.
+# the other `models`, `window` and `sense_method`; yours go on top. See docs/configuration.md.
 preset: default
 
 split: test
 limit: null
 seed: 0
 datasets: {}
+models:
+  entailment: cross-encoder/nli-MiniLM2-L6-H768
 
 features: [proposal, gloss, sentence, validation]
 weights: {proposal: 0.05, gloss: 0.05, sentence: 1.0, validation: 0.5}

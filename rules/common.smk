@@ -27,6 +27,7 @@ from lexsubcon.planning.plan import (
     PRUNER_FILES,
     RANK_FILES,
     RANKER_FILE,
+    SUBSTITUTES_FILES,
     Plan,
 )
 from lexsubcon.planning.steps import PIN_FILE, SHARD_FILE

@@ -2,7 +2,7 @@
 
 
 rule word_table:
-    """Describe and embed the common words, which the wide word_table searches."""
+    """Describe and embed the common words, which the wide pool searches."""
     input:
         planned_inputs(shard_file("word_table")),
     output:

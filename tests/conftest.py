@@ -1,18 +1,18 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 import torch
-from filelock import FileLock
 from hypothesis import settings
 
-from lexsubcon import tables
-from lexsubcon.datasets.wordnet_download import fetch_wordnet
-from lexsubcon.datasets.wordnet_reader import read_wordnet
+from lexsubcon import Substituter, tables
+from lexsubcon.config import load_config
+from lexsubcon.files import written_atomically
 from lexsubcon.lexicon.wordnet import WordNet
 from lexsubcon.models.hub import find_model
 from lexsubcon.models.toolkit import Toolkit
-from lexsubcon.planning.codehash import code_hash
+from lexsubcon.store import make, plan_in_store
 from support import BERT, MINILM, PROJECT
 from support.server import serving
 
@@ -23,13 +23,26 @@ torch.set_num_threads(1)
 
 
 @pytest.fixture(scope="session")
-def wordnet_file(pytestconfig):
-    name = code_hash("lexsubcon.datasets.wordnet_reader")
-    path = pytestconfig.cache.mkdir("wordnet") / f"{name}.parquet"
-    with FileLock(path.with_suffix(".lock")):
-        if not path.exists():
-            tables.write(read_wordnet(fetch_wordnet()), path, {})
-    return path
+def store():
+    """The library's plan. The tables are slow to build, so those of `make sample` are taken."""
+    plan = plan_in_store(load_config({}))
+    for step in (plan.wordnet, plan.word_table):
+        path = Path(step.paths()[0])
+        made = PROJECT / "results" / path.relative_to(plan.results)
+        if made.exists() and not path.exists():
+            with written_atomically(path) as draft:
+                shutil.copy(made, draft)
+    return plan
+
+
+@pytest.fixture(scope="session")
+def wordnet_file(store):
+    return make(store.wordnet, store, threads=1)
+
+
+@pytest.fixture(scope="session")
+def substituter(store):
+    return Substituter().load()
 
 
 @pytest.fixture(scope="session")

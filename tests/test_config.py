@@ -42,7 +42,7 @@ def test_only_the_listed_features_are_weighed():
         ({"features": ["gloss", "sentence"]}, "every weight is 0"),
         ({"datasets": {"LS07": {"sentences": "a", "gold": "b"}}}, "name 'LS07' is taken"),
         ({"datasets": {"../up": {"sentences": "a", "gold": "b"}}}, "not one word"),
-        ({"datasets": {"mine": {"sentences": "a"}}}, "'datasets.mine.gold' is missing"),
+        ({"datasets": {"mine": {"sentences": "a"}}}, "either table, or sentences and gold"),
         ({"datasets": {"mine": {"sentences": "a", "gold": "b", "x": 1}}}, "'datasets.mine.x'"),
         ({"finetuning": {"dataset": "mine"}}, "'finetuning.dataset'"),
     ],

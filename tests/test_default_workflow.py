@@ -7,11 +7,17 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from lexsubcon import tables
+from lexsubcon.suggesting.settings import find_encoder
 from support.checkout import Checkout
 
 OWN_RANKER = "ranker=results/mine/ranker.json"
 PAPER_CHAIN = {"pool", "candidates", "back_translation", "pairs", "finetune", "rank", "metrics"}
 FEATURES = {"proposal", "gloss", "sentence", "validation", "learned"}
+TEXTS = """Id;Text;POS;Candidates;Gold
+007;She *bought* it.;v;purchased;purchased 3
+008;It was a *huge* error.;a;enormous;
+009;The *cars* stopped.;n;;zzxq 2
+"""
 
 
 @pytest.fixture(scope="module")
@@ -20,11 +26,16 @@ def checkout(tmp_path_factory, tiny, wordnet_file):
     models = dict.fromkeys(roles, str(tiny.encoder)) | {"masked_lm": str(tiny.masked_lm)}
     models["translator"] = dict.fromkeys(("en_fr", "fr_en", "fr_es", "es_en"), str(tiny.marian))
     datasets = {"mine": {"sentences": "my sentences.tsv", "gold": "my.gold"}}
+    datasets |= {"texts": {"table": "texts.csv"}, "plain": {"table": "plain.txt"}}
     config = {"models": models, "datasets": datasets, "finetuning": {"back_translations": 3}}
     checkout = Checkout(tmp_path_factory.mktemp("default"), config, wordnet_file)
     for source, name in (("trial.tsv", "my sentences.tsv"), ("trial.gold", "my.gold")):
         shutil.copy(checkout.root / "resources/sample" / source, checkout.root / name)
-    return checkout
+    (checkout.root / "texts.csv").write_text(TEXTS)
+    (checkout.root / "plain.txt").write_text("A *huge* error.\n")
+    # A smaller word table is much quicker to build.
+    with checkout.edited("pipeline/lexsubcon/wide/words.py", "_ZIPF = 2.5", "_ZIPF = 4.2"):
+        yield checkout
 
 
 @pytest.fixture(scope="module")
@@ -81,6 +92,35 @@ def test_a_ranker_is_built_from_a_users_data_and_models_and_then_used(checkout, 
     result = json.loads((checkout.root / "results/mine/metrics.json").read_text())
     ranker = result["signature"]["ranker"]
     assert (ranker["trained_on"]["dataset"], ranker["mismatches"]) == ("mine", [])
+
+
+def test_a_users_table_gets_substitutes_and_metrics_for_the_rows_with_gold(checkout, first_run):
+    run = checkout.run("features=[learned]", target="results/texts/metrics.json")
+    assert {"tagging", "learned", "substitutes"} <= run.rules
+    folder = checkout.root / "results/texts"
+    rows = list(map(json.loads, (folder / "substitutes.jsonl").read_text().splitlines()))
+    assert [(row["Id"], row["lemma"], len(row["substitutes"])) for row in rows] == [
+        ("007", "buy", 1),
+        ("008", "huge", 1),
+        ("009", "car", 10),
+    ]
+    assert "It was an enormous error." in (folder / "substitutes.csv").read_text()
+    result = json.loads((folder / "metrics.json").read_text())
+    assert (result["instances"], result["scored_items"], result["metrics"]["best"]) == (3, 2, 50)
+
+
+def test_a_table_without_gold_gets_substitutes_and_null_metrics(checkout, first_run):
+    checkout.run(
+        "features=[proposal]", "weights={proposal: 1}", target="results/plain/metrics.json"
+    )
+    folder = checkout.root / "results/plain"
+    assert len(json.loads((folder / "substitutes.jsonl").read_text())["substitutes"]) == 10
+    assert set(json.loads((folder / "metrics.json").read_text())["metrics"].values()) == {None}
+
+
+def test_the_library_finds_a_runs_encoder(checkout, first_run):
+    (encoder,) = (checkout.root / "results/cache/finetune").glob("*/encoder")
+    assert find_encoder(checkout.root / "results/sample") == encoder
 
 
 def test_a_fault_in_a_users_file_is_named(checkout):

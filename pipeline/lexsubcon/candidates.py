@@ -16,14 +16,20 @@ SCHEMA = pl.Schema(
 def choose_candidates(
     instances: Sequence[Instance], pool: pl.DataFrame, *, count: int
 ) -> pl.DataFrame:
-    """All of WordNet's words, even beyond `count`, filled up to it with the best proposals."""
+    """All of WordNet's words, even beyond `count`, filled up to it with the best proposals.
+
+    An instance that has given candidates gets those alone.
+    """
     pooled = dict(pool.select("instance", "words").iter_rows())
     rows = []
     for instance in instances:
         related = [word for word in pooled[instance.id] if word["source"] != "mixup"]
         proposed = [word for word in pooled[instance.id] if word["source"] == "mixup"]
+        chosen = related + proposed[: max(0, count - len(related))]
+        if instance.given:
+            chosen = [word for word in pooled[instance.id] if word["lemma"] in instance.given]
         rows += [
             (instance.id, word["lemma"], inflect(word["lemma"], instance.tag), word["source"])
-            for word in related + proposed[: max(0, count - len(related))]
+            for word in chosen
         ]
     return pl.DataFrame(rows, schema=SCHEMA, orient="row")

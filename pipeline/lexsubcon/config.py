@@ -67,6 +67,7 @@ class Models(Section):
     senses: Name
     gloss_encoder: Name
     sentence_encoder: Name
+    entailment: Name
     translator: Translators
 
 
@@ -113,8 +114,9 @@ class Finetuning(Section):
 
 
 class OwnDataset(Section):
-    sentences: Name
-    gold: Name
+    table: OrNull[Name] = None
+    sentences: OrNull[Name] = None
+    gold: OrNull[Name] = None
 
 
 class Config(Section):
@@ -148,16 +150,21 @@ class Config(Section):
             for name in names:
                 _require(name, list(FEATURES), f"config key '{key}': unknown feature")
         bundled = list(read_manifest().datasets)
-        for name in self.datasets:
+        for name, files in self.datasets.items():
+            if set(files.model_dump(exclude_none=True)) not in ({"table"}, {"sentences", "gold"}):
+                raise LexSubConError(
+                    f"config key 'datasets.{name}': give either table, or sentences and gold"
+                )
             if name.lower() in (*bundled, "cache") or not re.fullmatch(r"\w[\w-]*", name):
                 raise LexSubConError(
                     f"config key 'datasets': the name {name!r} is taken, or is not one word"
                 )
-        if "learned" in self.features and not self.learns:
-            raise LexSubConError(
-                "the feature learned needs 'pool.mode' wide and 'validation.mode' slot: "
-                "set those, or take it out of 'features' and give the others 'weights'"
-            )
+        for name in ("learned", "entailment"):
+            if name in self.features and not self.learns:
+                raise LexSubConError(
+                    f"the feature {name} needs 'pool.mode' wide and 'validation.mode' slot: "
+                    "set those, or take it out of 'features' and give the others 'weights'"
+                )
         if self.finetuning.dataset is not None:
             datasets = [*bundled, *self.datasets]
             _require(self.finetuning.dataset, datasets, "config key 'finetuning.dataset': unknown")
@@ -203,7 +210,7 @@ def load_config(overrides: Mapping[str, Any]) -> Config:
     preset = str(overrides.get("preset", defaults["preset"]))
     presets = sorted(path.stem for path in (RESOURCES / "presets").glob("*.yaml"))
     _require(preset, presets, "config key 'preset': unknown preset")
-    known = _merge(defaults, _read_yaml(f"presets/{preset}.yaml"))
+    known = _merge(defaults, _read_preset(preset))
     try:
         config = Config.model_validate(_merge(known, overrides))
     except ValidationError as error:
@@ -216,6 +223,11 @@ def load_config(overrides: Mapping[str, Any]) -> Config:
     if not any(weights.values()):
         raise LexSubConError("config key 'weights': every weight is 0 for the listed 'features'")
     return config.model_copy(update={"features": list(weights), "weights": weights})
+
+
+def _read_preset(name: str) -> dict[str, Any]:
+    preset = _read_yaml(f"presets/{name}.yaml")
+    return _merge(_read_preset(preset.pop("extends")), preset) if "extends" in preset else preset
 
 
 def _read_yaml(name: str) -> dict[str, Any]:

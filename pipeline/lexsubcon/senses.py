@@ -13,6 +13,7 @@ from lexsubcon.models.sentence_encoder import SentenceEncoder
 from lexsubcon.models.toolkit import Toolkit
 
 COSINE_SCALE = 10
+GLOSS_MATCHES = 1  # GlossBERT's label
 Question = tuple[Instance, Synset]
 
 
@@ -61,7 +62,7 @@ def _by_glossbert(questions: Sequence[Question], toolkit: Toolkit) -> list[float
         )
         for instance, synset in questions
     ]
-    return toolkit.model("senses", PairClassifier).log_match(pairs)
+    return toolkit.model("senses", PairClassifier).log_probabilities(pairs, GLOSS_MATCHES)
 
 
 METHODS = {"embedding": _by_embedding, "glossbert": _by_glossbert}

@@ -1,5 +1,6 @@
 """The datasets that resources/datasets.yaml declares, and those that a config adds."""
 
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
@@ -38,17 +39,24 @@ class Split(BaseModel, frozen=True, extra="forbid"):
         return self.items - (self.not_for_training.items if self.not_for_training else 0)
 
 
+class Table(BaseModel, frozen=True, extra="forbid"):
+    path: Path
+    rows: int
+    labelled: int
+
+
 class Dataset(BaseModel, frozen=True, extra="forbid"):
     credit: str
     encoding: str
     training_split: str
     encoder_trained_on: str
     splits: dict[str, Split]
+    table: Table | None = None
 
     def split_names(self, wanted: str) -> list[str]:
         """`trial` and `dev` are two datasets' names for one thing, so either will do."""
         if wanted == "all":
-            return list(self.splits)
+            return list(self.splits) or [self.training_split]
         return ["test" if wanted == "test" and "test" in self.splits else self.training_split]
 
 
@@ -66,21 +74,33 @@ class Manifest(BaseModel, frozen=True, extra="forbid"):
     wordnet: WordNetSource
 
 
-def own_dataset(sentences: str, gold: str) -> Dataset:
+def own_dataset(names: Mapping[str, str]) -> Dataset:
     """A user's files, as one split that serves both for training and for scoring."""
-    sentence_file, gold_file = (Path(name).expanduser().resolve() for name in (sentences, gold))
-    items = len(read_sentences(sentence_file).keys() & read_gold(gold_file).keys())
-    if not items:
-        raise LexSubConError(f"{gold_file} has none of the ids in {sentence_file}")
-    split = Split(
-        sentences=DataFile(path=str(sentence_file)), gold=DataFile(path=str(gold_file)), items=items
-    )
+    paths = {key: Path(name).expanduser().resolve() for key, name in names.items()}
+    table = _own_table(paths["table"]) if "table" in paths else None
     return Dataset(
         credit="The user's own data.",
         encoding="utf-8-sig",
         training_split="all",
         encoder_trained_on="ls07",
-        splits={"all": split},
+        splits={} if table else {"all": _own_split(paths["sentences"], paths["gold"])},
+        table=table,
+    )
+
+
+def _own_table(path: Path) -> Table:
+    from lexsubcon.datasets.own_table import read_table  # slow to import, and seldom needed
+
+    entries = read_table(path).values()
+    return Table(path=path, rows=len(entries), labelled=sum(bool(each.gold) for each in entries))
+
+
+def _own_split(sentence_file: Path, gold_file: Path) -> Split:
+    items = len(read_sentences(sentence_file).keys() & read_gold(gold_file).keys())
+    if not items:
+        raise LexSubConError(f"{gold_file} has none of the ids in {sentence_file}")
+    return Split(
+        sentences=DataFile(path=str(sentence_file)), gold=DataFile(path=str(gold_file)), items=items
     )
 
 

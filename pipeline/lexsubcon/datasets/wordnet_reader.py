@@ -11,6 +11,8 @@ from nltk.corpus.reader.wordnet import WordNetCorpusReader
 
 from lexsubcon.lexicon.wordnet import SCHEMA
 
+OFFENSIVE_USAGES = {"obscenity.n.02", "ethnic_slur.n.01", "disparagement.n.01"}
+
 
 class EnglishReader(WordNetCorpusReader):  # type: ignore[misc]
     def map_wn(self, version: str = "wordnet") -> None:
@@ -39,11 +41,10 @@ def _rows(folder: Path) -> Iterator[dict[str, Any]]:
     index = (folder / "index.sense").read_text(encoding="utf-8").splitlines()
     usage = {key: (int(number), int(count)) for key, _, number, count in map(str.split, index)}
     for synset in open_reader(folder).all_eng_synsets():
-        words = {
-            lemma.name().lower().replace("_", " "): usage[lemma.key()]
-            for lemma in synset.lemmas()
-            if lemma.key() in usage  # the index has one key for two casings, like ddC and DDC
-        }
+        # The index has one key for two casings, like ddC and DDC.
+        lemmas = {_spelling(each).lower(): each for each in synset.lemmas() if each.key() in usage}
+        words = {word: usage[lemma.key()] for word, lemma in lemmas.items()}
+        spellings = set(map(_spelling, synset.lemmas()))
         yield {
             "name": synset.name(),
             "pos": synset.pos().replace("s", "a"),  # satellites are adjectives
@@ -57,7 +58,21 @@ def _rows(folder: Path) -> Iterator[dict[str, Any]]:
             "antonyms": _linked(synset, "antonyms"),
             "derived": _linked(synset, "pertainyms", "derivationally_related_forms"),
             "topic": synset.lexname(),
+            "spellings": [w if w in spellings else _spelling(each) for w, each in lemmas.items()],
+            "offensive": [
+                word
+                for word, lemma in lemmas.items()
+                if OFFENSIVE_USAGES & set(_names(synset.usage_domains() + _usages(lemma)))
+            ],
         }
+
+
+def _spelling(lemma: Any) -> str:
+    return str(lemma.name()).replace("_", " ")
+
+
+def _usages(lemma: Any) -> list[Any]:
+    return [label.synset() for label in lemma.usage_domains()]
 
 
 def _linked(synset: Any, *relations: str) -> list[str]:

@@ -43,15 +43,20 @@ def inflect(lemma: str, tag: str) -> str:
         return lemma
     if tag in DEGREE_WORDS:
         return _compare(lemma, tag)
-    if tag == "NNS":
-        preposition = BEFORE_PREPOSITION.search(lemma)
-        head_end = preposition.start() if preposition else len(lemma)
+    before, head, after = split_head(lemma, "n" if tag == "NNS" else "v")
+    return before + (_pluralise(head) if tag == "NNS" else _conjugate(head, tag)) + after
+
+
+def split_head(phrase: str, pos: str) -> tuple[str, str, str]:
+    """What comes before the word that inflects, that word, and the rest."""
+    if pos == "n":
+        preposition = BEFORE_PREPOSITION.search(phrase)
+        end = preposition.start() if preposition else len(phrase)
     else:
-        head_end = len(lemma.partition(" ")[0])
-    head_start = max(lemma.rfind(mark, 0, head_end) for mark in " -") + 1
-    head = lemma[head_start:head_end]
-    inflected = _pluralise(head) if tag == "NNS" else _conjugate(head, tag)
-    return lemma[:head_start] + inflected + lemma[head_end:]
+        end = len(phrase.partition(" ")[0])
+    start = max(phrase.rfind(mark, 0, end) for mark in " -") + 1
+    has_head = pos in "nv" and phrase[start:end]
+    return (phrase[:start], phrase[start:end], phrase[end:]) if has_head else ("", phrase, "")
 
 
 @lru_cache(maxsize=100_000)
@@ -67,12 +72,15 @@ def lemmas(word: str, pos: str) -> tuple[str, ...]:
     return tuple(lemminflect.getLemma(word, UNIVERSAL_POS[pos], lemmatize_oov=False))
 
 
+def fitting_tags(word: str, lemma: str, pos: str) -> list[str]:
+    """The tags under which `word` is a form of `lemma`."""
+    return [tag for tag in TAGS[pos] if word == inflect(lemma, tag) or word in _listed(lemma, tag)]
+
+
 def infer_tag(text: str, start: int, end: int, lemma: str, pos: str) -> str:
     """The Penn tag of `text[start:end]`, given its lemma and part of speech."""
     word = text[start:end].lower()
-    fitting = [
-        tag for tag in TAGS[pos] if word == inflect(lemma, tag) or word in _listed(lemma, tag)
-    ]
+    fitting = fitting_tags(word, lemma, pos)
     if not fitting:
         fitting = [tag for ending, tag in ENDINGS[pos].items() if word.endswith(ending)]
         fitting += ["VBN"] if "VBD" in fitting else [TAGS[pos][0]]
@@ -84,6 +92,8 @@ def infer_tag(text: str, start: int, end: int, lemma: str, pos: str) -> str:
 
 
 def _listed(word: str, tag: str) -> tuple[str, ...]:
+    if (word, tag) == ("be", "VB"):
+        return ("am", "are")
     return tuple(lemminflect.getInflection(word, tag, inflect_oov=False))
 
 

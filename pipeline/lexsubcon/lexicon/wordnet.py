@@ -22,6 +22,8 @@ SCHEMA = pl.Schema(
         "antonyms": pl.List(pl.String),
         "derived": pl.List(pl.String),  # by derivation, either way, as quick and quickly are
         "topic": pl.String(),  # the lexicographer's file, such as verb.motion
+        "spellings": pl.List(pl.String),  # the lemmas with their capitals
+        "offensive": pl.List(pl.String),  # the lemmas labelled obscene or disparaging in this sense
     }
 )
 
@@ -40,6 +42,8 @@ class Synset:
     antonyms: list[str]
     derived: list[str]
     topic: str
+    spellings: list[str]
+    offensive: list[str]
 
     @property
     def gloss(self) -> str:
@@ -83,6 +87,12 @@ class WordNet:
         """The lemma of `word`, or None if it is no dictionary word of this part of speech."""
         readings = (*inflection.lemmas(word, pos), word)
         return next((lemma for lemma in readings if self.has(lemma, pos)), None)
+
+    def spelling(self, lemma: str, pos: str) -> str:
+        """The lemma, with capitals if it has them in every sense, as `American` does."""
+        senses = self.senses(lemma, pos) if self.has(lemma, pos) else []
+        spellings = [sense.spellings[sense.lemmas.index(lemma)] for sense in senses]
+        return spellings[0] if spellings and lemma not in spellings else lemma
 
     def synonyms(self, lemma: str, pos: str) -> list[str]:
         return [word for word in _words(self.senses(lemma, pos)) if word != lemma]

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from lexsubcon.config import EXECUTION_KEYS, Config
-from lexsubcon.datasets.manifest import own_dataset, read_manifest
+from lexsubcon.datasets.manifest import Table, own_dataset, read_manifest
+from lexsubcon.errors import LexSubConError
 from lexsubcon.planning.step import Step
 from lexsubcon.planning.steps import Steps
 
@@ -17,6 +18,7 @@ ENCODER_FILE = "{key}/encoder/lexsubcon.json"
 PRUNER_FILES = ("{key}/candidates.parquet", "{key}/pruner.json")
 RANKER_FILE = "ranker.json"
 RANK_FILES = ("ranking.parquet", "predictions.best", "predictions.oot")
+SUBSTITUTES_FILES = ("substitutes.csv", "substitutes.jsonl")
 METRICS_FILES = ("metrics.json", "config.yaml")
 
 
@@ -25,17 +27,20 @@ class Plan:
         self.config = config
         self.results = Path(config.results_dir).expanduser()
         self.cache = self.results / "cache"
-        own = {name: own_dataset(**files.model_dump()) for name, files in config.datasets.items()}
+        own = {
+            name: own_dataset(files.model_dump(exclude_none=True))
+            for name, files in config.datasets.items()
+        }
         self.datasets = read_manifest().datasets | own
         self.steps = Steps(config, self.cache)
-        self._wordnet = self.steps.add("wordnet", {"checksums": read_manifest().wordnet.files})
+        self.wordnet = self.steps.add("wordnet", {"checksums": read_manifest().wordnet.files})
         self._window = {"window": config.window}
         self._precision = {"precision": config.precision}
-        self._word_table = self._table("word_table", {}, "masked_lm", "senses")
-        self._gloss_table = self._table("gloss_table", {"word_table": self._word_table}, "senses")
-        for name in self.datasets:
+        self.word_table = self._table("word_table", {}, "masked_lm", "senses")
+        self._gloss_table = self._table("gloss_table", {"word_table": self.word_table}, "senses")
+        for name, dataset in self.datasets.items():
             self._plan_metrics(name)
-            if config.learns:
+            if config.learns and (not dataset.table or dataset.table.labelled):
                 self._plan_ranker(name)
 
     def job(self, output: str) -> tuple[Step, int]:
@@ -75,8 +80,8 @@ class Plan:
             known[feature] = self._feature(feature, known, shards)
 
         folder = self.results / name
-        shown = {t: self._merge(known[t], folder) for t in ("instances", "pool", "candidates")}
-        shown |= {f: self._merge(known[f], folder / "features") for f in config.features}
+        shown = {t: self._merge(known[t], folder, t) for t in ("instances", "pool", "candidates")}
+        shown |= {f: self._merge(known[f], folder / "features", f) for f in config.features}
         weighing = {"weights": config.weights, "standardise": config.standardise}
         rank = self.steps.add("rank", weighing, shown, folder=folder, outputs=RANK_FILES)
         settings = {
@@ -87,6 +92,16 @@ class Plan:
             "ranker_settings": config.ranker_settings(),
         }
         inputs = {"instances": shown["instances"], "rank": rank}
+        if dataset.table:
+            learned = {"learned": shown["learned"]} if "learned" in shown else {}
+            inputs["substitutes"] = self.steps.add(
+                "substitutes",
+                {"weights": config.weights},
+                {**inputs, **learned, "wordnet": self.wordnet},
+                folder=folder,
+                outputs=SUBSTITUTES_FILES,
+                table=dataset.table.path,
+            )
         ranker = config.ranker_file if config.pool.mode == "wide" else None
         self.steps.add(
             "metrics", settings, inputs, folder=folder, outputs=METRICS_FILES, ranker=ranker
@@ -111,6 +126,8 @@ class Plan:
     def _instances(
         self, name: str, split_names: list[str], limit: int | None, training: bool = False
     ) -> tuple[Step, int]:
+        if table := self.datasets[name].table:
+            return self._tagging(table, limit, training)
         splits = [self.datasets[name].splits[split] for split in split_names]
         if not training:
             splits = [split.model_copy(update={"not_for_training": None}) for split in splits]
@@ -125,6 +142,20 @@ class Plan:
         size = sum(split.usable_items for split in splits)
         return self.steps.add("instances", settings), min(size, limit or size)
 
+    def _tagging(self, table: Table, limit: int | None, training: bool) -> tuple[Step, int]:
+        size = table.labelled if training else table.rows
+        if not size:
+            raise LexSubConError(f"{table.path} has no column gold, so nothing can train on it")
+        settings = {"labelled": size < table.rows, "limit": limit, "format": table.path.suffix}
+        step = self.steps.add(
+            "tagging",
+            settings | self._precision,
+            {"wordnet": self.wordnet},
+            self.steps.models("masked_lm"),
+            table=table.path,
+        )
+        return step, min(size, limit or size)
+
     def _training_instances(self, name: str, limit: int | None = None) -> tuple[Step, int]:
         """The step and its number of shards, which the config's `shards` doesn't reach."""
         split = self.datasets[name].training_split
@@ -132,7 +163,7 @@ class Plan:
         return instances, math.ceil(size / INSTANCES_PER_SHARD)
 
     def _table(self, name: str, inputs: Mapping[str, Step], *roles: str) -> Step:
-        inputs = {"wordnet": self._wordnet, **inputs}
+        inputs = {"wordnet": self.wordnet, **inputs}
         return self.steps.add(name, self._precision, inputs, self.steps.models(*roles))
 
     def _pool(
@@ -140,9 +171,9 @@ class Plan:
     ) -> Step:
         module, options = self.config.pool_builder()
         settings = {**self._window, **self._precision, "module": module, "options": options}
-        inputs = {"instances": instances, "wordnet": self._wordnet, **(optional or {})}
+        inputs = {"instances": instances, "wordnet": self.wordnet, **(optional or {})}
         if self.config.pool.mode == "wide":
-            inputs["word_table"] = self._word_table
+            inputs["word_table"] = self.word_table
         models = self.steps.models("masked_lm", "senses")
         return self.steps.add("pool", settings, inputs, models, shards)
 
@@ -168,7 +199,7 @@ class Plan:
         return self.steps.add(
             name,
             settings,
-            {**inputs, "wordnet": self._wordnet},
+            {**inputs, "wordnet": self.wordnet},
             models,
             shards,
             stage="feature",
@@ -195,13 +226,13 @@ class Plan:
             inputs["candidates"] = self._candidates(instances, self._pool(instances, shards))
         settings = {**self._window, "sense_method": config.sense_method}
         pairs = add(
-            "pairs", settings, {**inputs, "wordnet": self._wordnet}, self.steps.models("senses")
+            "pairs", settings, {**inputs, "wordnet": self.wordnet}, self.steps.models("senses")
         )
         options = config.finetuning.model_dump(exclude={"dataset", "back_translations"})
         training = {"labels": options.pop("labels"), "options": {**options, "seed": config.seed}}
         models = self.steps.models("sentence_encoder")
         return add("finetune", training, {"pairs": pairs}, models, outputs=(ENCODER_FILE,))
 
-    def _merge(self, step: Step, folder: Path) -> Step:
-        outputs = (f"{step.name}.parquet",)
+    def _merge(self, step: Step, folder: Path, name: str) -> Step:
+        outputs = (f"{name}.parquet",)
         return self.steps.add("merge", {}, {"shards": step}, folder=folder, outputs=outputs)

@@ -32,6 +32,7 @@ class Steps:
         outputs: tuple[str, ...] = (SHARD_FILE,),
         stage: str | None = None,
         ranker: Path | None = None,
+        table: Path | None = None,
     ) -> Step:
         """By default a step runs the stage of its name, and writes shards to the cache."""
         module = f"lexsubcon.stages.{stage or name}"
@@ -46,7 +47,7 @@ class Steps:
             inputs or {},
             models or {},
             shards,
-            {"ranker": ranker} if ranker else {},
+            {role: path for role, path in (("ranker", ranker), ("table", table)) if path},
         )
         for shard in range(1, shards + 1):
             self.by_output.update(dict.fromkeys(step.paths(shard), (step, shard)))

@@ -4,57 +4,13 @@ import json
 import logging
 import os
 import sys
-from importlib import import_module
-from importlib.metadata import version
-from pathlib import Path
-from typing import Any
 
-from lexsubcon import __version__, provenance, tables
 from lexsubcon.errors import LexSubConError
-from lexsubcon.lexicon.wordnet import WordNet
-from lexsubcon.models.toolkit import Toolkit
-from lexsubcon.stages.job import Job
-
-MODEL_LIBRARIES = ("torch", "transformers", "sentence-transformers")
+from lexsubcon.stages.running import run_job
 
 
-def prepare(description: dict[str, Any]) -> Job:
-    inputs = {name: list(map(Path, paths)) for name, paths in description["inputs"].items()}
-    record: dict[str, Any] = {"key": description["key"], "versions": {"lexsubcon": [__version__]}}
-    folders: dict[str, Path] = {}
-    device, precision = "cpu", "fp32"
-    if description["models"]:
-        # Imported here so that a job without models never loads torch.
-        from lexsubcon.models.device import select_device, select_precision
-        from lexsubcon.models.pins import read_pins
-
-        device = select_device(description["device"], description["threads"])
-        precision = select_precision(description["settings"].get("precision", "full"), device)
-        pins = {r: pin for n in description["models"] for r, pin in read_pins(inputs[n][0]).items()}
-        folders = {role: pin.folder() for role, pin in pins.items()}
-        record["models"] = {role: pin.describe() for role, pin in pins.items()}
-        record["versions"] |= {library: [version(library)] for library in MODEL_LIBRARIES}
-        record["device"] = [device]
-    made = (paths for name, paths in inputs.items() if name != "ranker")
-    upstream = [provenance.read(path) for paths in made for path in paths]
-    files = {name: paths[0] for name, paths in inputs.items()}
-    return Job(
-        name=description["name"],
-        settings=description["settings"],
-        inputs=inputs,
-        outputs=list(map(Path, description["outputs"])),
-        shard=description["shard"],
-        shards=description["shards"],
-        toolkit=Toolkit(
-            folders, device, lambda: WordNet(tables.read(files["wordnet"])), precision, files
-        ),
-        provenance=provenance.merge([*upstream, {description["name"]: record}]),
-    )
-
-
-def main(argument: str) -> int:
-    description = json.loads(argument)
-    if description["models"]:  # the libraries' loading bars and notes would bury the progress
+def main(description: str) -> int:
+    if json.loads(description)["models"]:  # the libraries' bars and notes would bury the progress
         os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
         os.environ.setdefault("TQDM_DISABLE", "1")
     logger = logging.getLogger("lexsubcon")
@@ -62,7 +18,7 @@ def main(argument: str) -> int:
     logger.setLevel(logging.INFO)
     logger.propagate = False
     try:
-        import_module(description["module"]).run(prepare(description))
+        run_job(description)
     except LexSubConError as error:
         logger.error("lexsubcon: %s", error)
         return 1

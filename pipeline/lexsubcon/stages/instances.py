@@ -1,7 +1,7 @@
 """Sentence files and gold files -> the instances that have gold answers."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -32,12 +32,13 @@ SCHEMA = pl.Schema(
 
 def run(job: Job) -> None:
     rows = read_splits(job.settings)
-    # Ordering by a hash gives the same subset everywhere, and a larger limit only adds to it.
-    shuffled = sorted(
-        (row["instance"] for row in rows), key=lambda name: hashlib.sha256(name.encode()).digest()
-    )
-    kept = set(shuffled[: job.settings["limit"]])
+    kept = subset((row["instance"] for row in rows), job.settings["limit"])
     job.write(pl.DataFrame([row for row in rows if row["instance"] in kept], schema=SCHEMA))
+
+
+def subset(names: Iterable[str], limit: int | None) -> set[str]:
+    """Ordering by a hash gives the same subset everywhere, and a larger limit only adds to it."""
+    return set(sorted(names, key=lambda name: hashlib.sha256(name.encode()).digest())[:limit])
 
 
 def read_splits(settings: Mapping[str, Any]) -> list[dict[str, Any]]:

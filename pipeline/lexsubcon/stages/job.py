@@ -1,7 +1,7 @@
 """What a stage is given: its settings, its files, its share of the instances and its models."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -37,10 +37,7 @@ class Job:
         """This shard's instances, each cut down to its window."""
         table = self.table("instances")
         first, last = (len(table) * shard // self.shards for shard in (self.shard - 1, self.shard))
-        columns = table[first:last].select(
-            "instance", "text", "start", "end", "lemma", "pos", "tag"
-        )
-        return [Instance(*row).window(self.settings["window"]) for row in columns.iter_rows()]
+        return [each.window(self.settings["window"]) for each in as_instances(table[first:last])]
 
     def provenance_with(self, **findings: Any) -> Provenance:
         used = self.toolkit.precisions_used
@@ -49,3 +46,11 @@ class Job:
 
     def write(self, table: pl.DataFrame, **findings: Any) -> None:
         tables.write(table, self.outputs[0], self.provenance_with(**findings))
+
+
+def as_instances(table: pl.DataFrame) -> list[Instance]:
+    fields = ("instance", "text", "start", "end", "lemma", "pos", "tag")
+    return [
+        replace(Instance(*(row[name] for name in fields)), given=tuple(row.get("given", ())))
+        for row in table.iter_rows(named=True)
+    ]

@@ -16,9 +16,10 @@ logger = logging.getLogger(__name__)
 
 
 def run(job: Job) -> None:
+    instances = job.table("instances")
     gold = {
         identifier: [(entry["substitute"], entry["count"]) for entry in entries]
-        for identifier, entries in job.table("instances").select("instance", "gold").iter_rows()
+        for identifier, entries in instances["instance", "gold"].drop_nulls().iter_rows()
     }
     _, best_file, oot_file = job.inputs["rank"]
     metrics, counts = summarise(
@@ -31,10 +32,11 @@ def run(job: Job) -> None:
             table.unlink()  # left by an earlier run; the cache still has it
     write_text(config_file, yaml.safe_dump(config))
     dataset, split = job.settings["dataset"], job.settings["split"]
-    result = {"dataset": dataset, "split": split, "instances": len(gold), **counts}
+    result = {"dataset": dataset, "split": split, "instances": len(instances), **counts}
     write_json(metrics_file, {**result, "metrics": metrics, "signature": signature(job)})
     figures = ", ".join(f"{name} {value}" for name, value in metrics.items())
-    logger.info("%s %s, %d instances: %s", dataset, split, len(gold), figures)
+    outcome = figures if gold else "no gold answers, so the metrics are null"
+    logger.info("%s %s, %d instances: %s", dataset, split, len(instances), outcome)
 
 
 def signature(job: Job) -> dict[str, Any]:

@@ -1,0 +1,56 @@
+"""The options of the commands that make a `Substituter`."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from lexsubcon.datasets.lines import parse_lines
+from lexsubcon.errors import LexSubConError
+from lexsubcon.substituter import Substituter
+from lexsubcon.suggesting.queries import split_words
+
+
+def add_method_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("method").add_argument
+    add("--preset", metavar="NAME", help="default, large, paper-small or paper")
+    add("--configfile", type=Path, metavar="FILE", help="the workflow's config, such as weights")
+
+
+def add_substituter_options(parser: argparse.ArgumentParser) -> None:
+    add_method_options(parser)
+    add = parser.add_argument
+    add("--encoder", metavar="DIR", help="a run whose fine-tuned encoder to use, like results/ls07")
+    add("--block", metavar="LIST", default="", help='words never to propose, such as "cheap,guy"')
+    add("--block-file", type=Path, metavar="FILE", help="more of them, one on each line")
+    add("--allow-offensive", action="store_true", help="propose obscenities and slurs too")
+
+
+def make_substituter(options: argparse.Namespace) -> Substituter:
+    blocked = split_words(options.block)
+    if options.block_file:
+        blocked += [w for _, words in parse_lines(options.block_file, split_words) for w in words]
+    return Substituter(
+        encoder=options.encoder,
+        blocked=[word.strip('"') for word in blocked],
+        allow_offensive=options.allow_offensive,
+        config=method_config(options),
+    )
+
+
+def method_config(options: argparse.Namespace) -> dict[str, Any]:
+    config = _read_config(options.configfile) if options.configfile else {}
+    return config | ({"preset": options.preset} if options.preset else {})
+
+
+def _read_config(path: Path) -> dict[str, Any]:
+    try:
+        config = yaml.safe_load(path.read_bytes()) or {}
+    except OSError as error:
+        raise LexSubConError(f"{path}: {error.strerror}") from error
+    except yaml.YAMLError as error:
+        raise LexSubConError(f"{path} is not YAML: {' '.join(str(error).split())}") from error
+    if not isinstance(config, dict):
+        raise LexSubConError(f"{path} must hold config keys, such as 'weights: {{gloss: 0.2}}'")
+    return config

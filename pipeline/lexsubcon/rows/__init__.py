@@ -1,0 +1,1 @@
+"""A user's files, read and written one row at a time."""

@@ -1,0 +1,54 @@
+"""Runs the job that a plan describes."""
+
+import json
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from lexsubcon import __version__, provenance, tables
+from lexsubcon.lexicon.wordnet import WordNet
+from lexsubcon.models.toolkit import Toolkit
+from lexsubcon.stages.job import Job
+
+MODEL_LIBRARIES = ("torch", "transformers", "sentence-transformers")
+GIVEN_FILES = ("ranker", "table")  # no stage of this run made them
+
+
+def run_job(description: str) -> None:
+    described = json.loads(description)
+    import_module(described["module"]).run(_prepare(described))
+
+
+def _prepare(description: dict[str, Any]) -> Job:
+    inputs = {name: list(map(Path, paths)) for name, paths in description["inputs"].items()}
+    record: dict[str, Any] = {"key": description["key"], "versions": {"lexsubcon": [__version__]}}
+    folders: dict[str, Path] = {}
+    device, precision = "cpu", "fp32"
+    if description["models"]:
+        # Imported here so that a job without models never loads torch.
+        from lexsubcon.models.device import select_device, select_precision
+        from lexsubcon.models.pins import read_pins
+
+        device = select_device(description["device"], description["threads"])
+        precision = select_precision(description["settings"].get("precision", "full"), device)
+        pins = {r: pin for n in description["models"] for r, pin in read_pins(inputs[n][0]).items()}
+        folders = {role: pin.folder() for role, pin in pins.items()}
+        record["models"] = {role: pin.describe() for role, pin in pins.items()}
+        record["versions"] |= {library: [version(library)] for library in MODEL_LIBRARIES}
+        record["device"] = [device]
+    made = (paths for name, paths in inputs.items() if name not in GIVEN_FILES)
+    upstream = [provenance.read(path) for paths in made for path in paths]
+    files = {name: paths[0] for name, paths in inputs.items()}
+    return Job(
+        name=description["name"],
+        settings=description["settings"],
+        inputs=inputs,
+        outputs=list(map(Path, description["outputs"])),
+        shard=description["shard"],
+        shards=description["shards"],
+        toolkit=Toolkit(
+            folders, device, lambda: WordNet(tables.read(files["wordnet"])), precision, files
+        ),
+        provenance=provenance.merge([*upstream, {description["name"]: record}]),
+    )

@@ -1,0 +1,78 @@
+"""The library's models and tables, in the user's cache: the workflow's steps, run in process."""
+
+import logging
+from pathlib import Path
+
+import torch
+from filelock import FileLock
+
+from lexsubcon import tables
+from lexsubcon.config import Config
+from lexsubcon.errors import LexSubConError
+from lexsubcon.learning.ranker_file import RankerFile, mismatch_warning
+from lexsubcon.lexicon.wordnet import WordNet
+from lexsubcon.locations import downloads
+from lexsubcon.models.device import select_device, select_precision
+from lexsubcon.models.pins import read_pins
+from lexsubcon.models.toolkit import Toolkit
+from lexsubcon.planning.plan import Plan
+from lexsubcon.planning.step import Step
+from lexsubcon.stages.running import run_job
+
+logger = logging.getLogger(__name__)
+
+
+def open_toolkit(config: Config, encoder: Path | None = None) -> Toolkit:
+    """Downloads and builds what is missing. With nothing missing it needs no network."""
+    threads = min(config.threads, torch.get_num_threads())  # the program may have asked for fewer
+    device = select_device(config.device, threads)
+    plan = plan_in_store(config)
+    models = plan.steps.models(*_roles(config))
+    pins = {role: read_pins(make(step, plan, threads))[role] for role, step in models.items()}
+    files = {"wordnet": make(plan.wordnet, plan, threads)}
+    if config.pool.mode == "wide":
+        described = {role: pin.describe() for role, pin in pins.items()}
+        ranker = RankerFile.read(config.ranker_file)
+        if mismatches := ranker.mismatches(described, config.ranker_settings()):
+            logger.warning(mismatch_warning(mismatches))
+        files |= {"word_table": make(plan.word_table, plan, threads), "ranker": config.ranker_file}
+    folders = {role: pin.folder() for role, pin in pins.items()}
+    return Toolkit(
+        folders | ({"finetuned_encoder": encoder} if encoder else {}),
+        device,
+        lambda: WordNet(tables.read(files["wordnet"])),
+        select_precision(config.precision, device),
+        files,
+    )
+
+
+def _roles(config: Config) -> list[str]:
+    """The hub models that the pool and the listed features need."""
+    declared, names = config.declared_features(), list(config.features)
+    for name in names:
+        names += [table for table in declared[name].tables if table in declared]
+    roles = {"masked_lm", "senses", *(role for name in names for role in declared[name].models)}
+    return sorted(roles - {"finetuned_encoder"})
+
+
+def plan_in_store(config: Config) -> Plan:
+    return Plan(config.model_copy(update={"results_dir": str(downloads()), "datasets": {}}))
+
+
+def make(step: Step, plan: Plan, threads: int) -> Path:
+    """The step's one output. Of several processes, one makes it and the others wait."""
+    (output,) = step.paths()
+    path = Path(output)
+    if not path.exists():
+        for upstream in step.upstream.values():
+            make(upstream, plan, threads)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(path.with_suffix(".lock")):
+                if not path.exists():
+                    if step.name != "fetch_model":
+                        logger.warning("building %s, once; it takes about a minute", step.name)
+                    run_job(plan.describe(output, threads))
+        except OSError as error:
+            raise LexSubConError(f"cannot write to {path.parent}: {error.strerror}") from error
+    return path

@@ -1,0 +1,147 @@
+"""The library's entry point. Models, and the libraries that run them, load on first use."""
+
+import os
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, overload
+
+from lexsubcon.errors import LexSubConError
+from lexsubcon.suggesting.queries import Query, Target, locate
+from lexsubcon.suggesting.results import Suggestion
+from lexsubcon.suggesting.settings import find_encoder, library_config
+
+if TYPE_CHECKING:
+    from lexsubcon.suggesting.engine import Engine
+
+BATCH_SIZE = 32
+
+
+class Substituter:
+    """Finds the words that can replace a word in its text.
+
+    `weights` go over the preset's, and `config` takes any other key of the workflow's config.
+    `encoder` is a fine-tuned encoder's folder, or that of the run that made it, like results/ls07.
+    `blocked` words are never proposed; nor are obscenities and slurs, unless `allow_offensive`.
+
+    Threads can share one. It pickles as its arguments, so each worker process loads its own models.
+    """
+
+    _loaded_in: ClassVar[int | None] = None
+
+    def __init__(
+        self,
+        preset: str = "default",
+        *,
+        weights: Mapping[str, float] | None = None,
+        encoder: str | os.PathLike[str] | None = None,
+        blocked: Iterable[str] = (),
+        allow_offensive: bool = False,
+        config: Mapping[str, Any] | None = None,
+    ) -> None:
+        self._encoder = None if encoder is None else find_encoder(Path(encoder))
+        self._config = library_config(preset, weights or {}, config or {}, encoder is not None)
+        self._blocked = (blocked,) if isinstance(blocked, str) else tuple(blocked)
+        self._allow_offensive = allow_offensive
+        self._engine: Engine | None = None
+        self._lock = threading.Lock()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_engine": None, "_lock": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state, _lock=threading.Lock())
+
+    def load(self) -> Self:
+        """Load the models now, and not on first use."""
+        self._run([], None)
+        return self
+
+    def suggest(
+        self,
+        text: str | Query,
+        *,
+        top: int | None = None,
+        target: str | None = None,
+        start: int | None = None,
+        end: int | None = None,
+        pos: str | None = None,
+        lemma: str | None = None,
+        candidates: Sequence[str] | None = None,
+    ) -> Suggestion:
+        """The best `top` substitutes: by default ten, or all of `candidates`. See `Query`."""
+        query = partial(
+            Query, target=target, start=start, end=end, pos=pos, lemma=lemma, candidates=candidates
+        )
+        if not isinstance(text, Query):
+            text = query(text)
+        elif any(value is not None for value in query.keywords.values()):
+            raise LexSubConError("with a Query, give its target and candidates in the Query")
+        return next(self.suggest_many([text], top=top))
+
+    @overload
+    def suggest_many(
+        self,
+        queries: Iterable[str | Query],
+        *,
+        top: int | None = None,
+        return_errors: Literal[False] = False,
+    ) -> Iterator[Suggestion]: ...
+
+    @overload
+    def suggest_many(
+        self, queries: Iterable[str | Query], *, top: int | None = None, return_errors: bool
+    ) -> Iterator[Suggestion | LexSubConError]: ...
+
+    def suggest_many(
+        self, queries: Iterable[str | Query], *, top: int | None = None, return_errors: bool = False
+    ) -> Iterator[Suggestion | LexSubConError]:
+        """One result for each query, in order, reading a batch ahead.
+
+        A bad query raises at its turn or, with `return_errors`, yields its error.
+        """
+        if isinstance(queries, str | Query):
+            raise LexSubConError("suggest_many takes many texts: for one, call suggest")
+        if top is not None and (not isinstance(top, int) or top < 1):
+            raise LexSubConError(f"top must be a whole number of 1 or more, not {top!r}")
+        return self._stream(iter(queries), top, return_errors)
+
+    def _stream(
+        self, queries: Iterator[str | Query], top: int | None, return_errors: bool
+    ) -> Iterator[Suggestion | LexSubConError]:
+        while batch := list(map(_checked, islice(queries, BATCH_SIZE))):
+            targets = [each for each in batch if isinstance(each, Target)]
+            suggestions = iter(self._run(targets, top) if targets else ())
+            for each in batch:
+                if isinstance(each, Target):
+                    yield next(suggestions)
+                elif return_errors:
+                    yield each
+                else:
+                    raise each
+
+    def _run(self, targets: Sequence[Target], top: int | None) -> list[Suggestion]:
+        if Substituter._loaded_in not in (None, os.getpid()):
+            # The libraries' thread pools don't survive a fork, and would wait for ever.
+            raise LexSubConError(
+                "this process was forked after models were loaded: start the workers first, "
+                "or with multiprocessing.get_context('spawn')"
+            )
+        with self._lock:  # the models use every core as it is, and tokenizers can't be shared
+            if self._engine is None:
+                Substituter._loaded_in = os.getpid()
+                from lexsubcon.suggesting.engine import Engine
+
+                self._engine = Engine(
+                    self._config, self._encoder, self._blocked, self._allow_offensive
+                )
+            return self._engine.suggest(targets, top) if targets else []
+
+
+def _checked(query: str | Query) -> Target | LexSubConError:
+    try:
+        return locate(query)
+    except LexSubConError as error:
+        return error

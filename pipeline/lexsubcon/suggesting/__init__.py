@@ -1,0 +1,1 @@
+"""Substitutes for a user's own text: finding the target, and making the answers fit."""

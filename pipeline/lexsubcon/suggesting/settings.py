@@ -1,0 +1,39 @@
+"""A `Substituter`'s arguments as a config."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from lexsubcon import files
+from lexsubcon.config import Config, load_config
+from lexsubcon.errors import LexSubConError
+
+
+def library_config(
+    preset: str, weights: Mapping[str, float], others: Mapping[str, Any], has_encoder: bool
+) -> Config:
+    """It lists only the features that carry weight, and `learned`, which gives the confidence."""
+    weights = {**others.get("weights", {}), **weights}
+    config = load_config({"preset": preset, **others, "weights": weights})
+    used = {name: w for name, w in config.weights.items() if w or name == "learned"}
+    if "sentence" in used and not has_encoder:
+        del used["sentence"]
+        if "sentence" in weights or not any(used.values()):
+            raise LexSubConError(
+                "the feature sentence needs a fine-tuned encoder: give one, or a weight of 0"
+            )
+    return config.model_copy(update={"features": list(used), "weights": used})
+
+
+def find_encoder(folder: Path) -> Path:
+    """The folder itself, or the encoder behind the run that it shows."""
+    folder = folder.expanduser().resolve()
+    if (folder / "metrics.json").is_file():
+        models = files.read_json(folder / "metrics.json")["signature"]["models"]
+        if "finetuned_encoder" not in models:
+            raise LexSubConError(f"the run in {folder} used no fine-tuned encoder")
+        key = models["finetuned_encoder"]["revision"]
+        folder = folder.parent / "cache" / "finetune" / key / "encoder"
+    if not (folder / "modules.json").is_file():
+        raise LexSubConError(f"{folder} holds no sentence encoder, and no run's metrics.json")
+    return folder
