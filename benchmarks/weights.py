@@ -6,32 +6,23 @@ Make results/coinco/ranker.json and results/ls07/metrics.json, then run
 
 import sys
 from importlib import import_module
-from pathlib import Path
 
-import polars as pl
-
-from lexsubcon import tables
 from lexsubcon.config import load_config
 from lexsubcon.features.base import make_items
 from lexsubcon.learning import training
 from lexsubcon.learning.ranker import KEYS, pruner_inputs, scorer_inputs
-from lexsubcon.planning.plan import Plan
-from lexsubcon.planning.step import Step
 from lexsubcon.ranking import rank
-from workflow_toolkit import as_instances, load_toolkit
+from lexsubcon.stages.job import as_instances
+from training_tables import read_training_table
+from workflow_toolkit import load_toolkit
 
 WEIGHTS = (0.1, 0.3)
 
 
-def read(step: Step) -> pl.DataFrame:
-    return pl.concat(tables.read(Path(path)) for path in step.paths() if path.endswith(".parquet"))
-
-
 def main(count: int = 1000) -> None:
-    config = load_config({})
-    steps = Plan(config).job("results/coinco/ranker.json")[0].inputs
-    instances, candidates, slot = (
-        read(steps[n]) for n in ("instances", "candidates", "validation")
+    config = load_config({"preset": "large"})
+    instances, pool, candidates, slot = map(
+        read_training_table, ("instances", "pool", "candidates", "validation")
     )
     inputs = scorer_inputs(pruner_inputs(candidates), slot)
     _, scores = training.fit(
@@ -41,10 +32,10 @@ def main(count: int = 1000) -> None:
 
     instances = instances.sample(count, seed=0)
     candidates = candidates.join(instances, on="instance", how="semi")
-    known = {"candidates": candidates, "pool": read(steps["candidates"].inputs["pool"])}
+    known = {"candidates": candidates, "pool": pool, **features}
     items = make_items([each.window(config.window) for each in as_instances(instances)], known)
     toolkit = load_toolkit(config)
-    for name in ("proposal", "gloss", "sentence"):
+    for name in ("proposal", "gloss", "sentence", "entailment"):
         feature = config.declared_features()[name]
         score = import_module(feature.module).score
         features[name] = score(items, toolkit, **config.options(feature))
@@ -53,6 +44,8 @@ def main(count: int = 1000) -> None:
         weights = dict.fromkeys(features, 0.0) | {"learned": 1.0, **extra}
         ranking = rank(candidates, features, weights, standardise=True)
         print(extra, training.measure(ranking, ranking["score"].to_numpy(), instances))
+    ranking = rank(candidates, features, config.weights, config.standardise)
+    print("large", training.measure(ranking, ranking["score"].to_numpy(), instances))
 
 
 if __name__ == "__main__":

@@ -2,13 +2,11 @@
 
 from pathlib import Path
 
-import polars as pl
-
 from lexsubcon import tables
 from lexsubcon.config import Config, load_config
-from lexsubcon.instances import Instance
 from lexsubcon.lexicon.wordnet import WordNet
 from lexsubcon.models.device import select_precision
+from lexsubcon.models.hub import find_model
 from lexsubcon.models.pins import read_pins
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.planning.plan import Plan
@@ -27,6 +25,8 @@ def load_toolkit(config: Config) -> Toolkit:
         raise SystemExit(f"make {TARGET} first")
     pin_files = {Path(each.paths()[0]) for step in steps for each in step.models.values()}
     pins = {role: pin for path in pin_files for role, pin in read_pins(path).items()}
+    if "entailment" in config.features:
+        pins["entailment"] = find_model(config.models.entailment)
     if config.pool.mode != "wide":
         del files["gloss_table"]  # the paper presets have none
     return Toolkit(
@@ -36,8 +36,3 @@ def load_toolkit(config: Config) -> Toolkit:
         select_precision(config.precision, "cpu"),
         {**files, "ranker": config.ranker_file},
     )
-
-
-def as_instances(table: pl.DataFrame) -> list[Instance]:
-    columns = table.select("instance", "text", "start", "end", "lemma", "pos", "tag")
-    return [Instance(*row) for row in columns.iter_rows()]

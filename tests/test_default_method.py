@@ -17,7 +17,8 @@ from lexsubcon.learning.ranker_file import RankerFile
 from lexsubcon.models.hub import find_model
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.scoring import compute_tables, rank_instances
-from lexsubcon.wide.words import common_entries, describe, vocabularies
+from lexsubcon.store import open_toolkit
+from lexsubcon.wide.words import describe, vocabularies
 from support import MINILM, marked
 
 CONFIG = load_config({})
@@ -31,16 +32,8 @@ INSTANCES = [BRIGHT, LAMP, CANCELLED, QUICKLY, YEETED]
 
 
 @pytest.fixture(scope="module")
-def toolkit(wordnet, tmp_path_factory):
-    """With a smaller word table than the workflow's, which takes a minute to build."""
-    roles = ("masked_lm", "slot_encoder", "senses", "gloss_encoder")
-    folders = {role: find_model(getattr(CONFIG.models, role)).folder() for role in roles}
-    folders["finetuned_encoder"] = find_model(MINILM).folder()
-    files = {"ranker": CONFIG.ranker_file, "word_table": tmp_path_factory.mktemp("words") / "table"}
-    toolkit = Toolkit(folders, "cpu", lambda: wordnet, "int8", files)
-    entries = [(w, pos) for w, pos in common_entries(wordnet, 3.8) if w.isalpha() or "off" in w]
-    tables.write(describe(entries, toolkit), files["word_table"], {})
-    return toolkit
+def toolkit(store):
+    return open_toolkit(CONFIG, encoder=find_model(MINILM).folder())
 
 
 @pytest.fixture(scope="module")
@@ -83,6 +76,19 @@ def test_a_given_candidate_is_never_pruned_and_scores_the_same_among_any_others(
     for word in ("zzxq", "devour", "eat"):
         assert word not in free
         assert scores(word) == pytest.approx({word: given[word]}, abs=1e-6)
+
+
+def test_the_large_preset_demotes_a_contradiction_and_reorders_only_the_best(toolkit):
+    config = load_config({"preset": "large", "features": ["learned", "entailment"]})
+    toolkit.folders["entailment"] = find_model(config.models.entailment).folder()
+    given = replace(LAMP, given=("dim", "intense"))
+    ranking = rank_instances([BRIGHT, given], toolkit, config)
+    lamp = dict(ranking.filter(instance="lamp")["candidate", "entailment"].rows())
+    assert lamp["dim"] < 1 < lamp["intense"]
+    student = ranking.filter(instance="student")
+    assert student["entailment"].n_unique() == 5
+    by_learned = student.sort("learned", descending=True)
+    assert student["candidate"][5:].equals(by_learned["candidate"][5:])
 
 
 def test_the_clues_tell_how_wordnet_relates_a_word(together, toolkit):

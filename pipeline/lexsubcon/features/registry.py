@@ -30,5 +30,6 @@ FEATURES = {
         "lexsubcon.features.validation", models=("masked_lm",), settings=("validation.layers",)
     ),
     "learned": Feature("lexsubcon.features.learned", ("validation",), files=("ranker",)),
+    "entailment": Feature("lexsubcon.features.entailment", ("learned",), ("entailment",)),
 }
 SLOT_VALIDATION = Feature("lexsubcon.features.slot", models=("slot_encoder",))

@@ -1,0 +1,32 @@
+"""Whether the confidence means the same in every sentence, on data that the ranker never saw.
+
+Run `python benchmarks/confidence.py RUN`, with a finished run's folder such as results/ls07.
+"""
+
+import sys
+from pathlib import Path
+
+import polars as pl
+
+from lexsubcon import tables
+from lexsubcon.learning.training import label
+from lexsubcon.suggesting.presenting import DEFAULT_TOP, with_confidence
+
+
+def main(run: str = "results/ls07") -> None:
+    instances, ranking, learned = (
+        tables.read(Path(run, f"{name}.parquet"))
+        for name in ("instances", "ranking", "features/learned")
+    )
+    shown = with_confidence(ranking.filter(pl.col("rank") <= DEFAULT_TOP), learned)
+    shown = shown.with_columns(label(shown, instances)["label"])
+    bands = shown.group_by(band=(pl.col("confidence") * 5).floor() / 5).agg(
+        pl.len(), pl.col("confidence", "label").mean(), given=(pl.col("label") > 0).mean()
+    )
+    print("| from | substitutes | mean confidence | mean share of the top vote | given by anyone |")
+    for band, count, confidence, share, given in bands.sort("confidence").iter_rows():
+        print(f"| {band:.1f} | {count:,} | {confidence:.2f} | {share:.2f} | {given:.0%} |")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,68 @@
+"""What int8 costs in accuracy, on one fold of CoInCo dev's lemmas and on LS07 trial.
+
+Make results/coinco/ranker.json, then run `python benchmarks/precision.py`. One ranker, trained on
+the other folds, ranks the same items in both precisions.
+"""
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import polars as pl
+
+from lexsubcon.config import load_config
+from lexsubcon.datasets.manifest import read_manifest
+from lexsubcon.learning import training
+from lexsubcon.learning.ranker import pool_rows, pruner_inputs, scorer_inputs
+from lexsubcon.learning.ranker_file import RankerFile
+from lexsubcon.learning.trees import Trees
+from lexsubcon.scoring import rank_instances
+from lexsubcon.stages.instances import read_split
+from lexsubcon.stages.job import as_instances
+from lexsubcon.store import open_toolkit
+from training_tables import read_training_table
+
+BATCH = 64
+
+
+def train_without_first_fold(path: Path) -> pl.DataFrame:
+    """Writes the ranker, and returns the instances that it has not seen."""
+    instances, candidates = map(read_training_table, ("instances", "candidates"))
+    pool = pool_rows(read_training_table("pool"))
+
+    def fit(rows: pl.DataFrame, inputs: pl.DataFrame, settings: dict[str, object]) -> str:
+        labelled = training.label(rows, instances)
+        seen = labelled["fold"] > 0
+        return Trees.fit(inputs.filter(seen), labelled["label"].filter(seen), settings).text
+
+    inputs = scorer_inputs(pruner_inputs(candidates), read_training_table("validation"))
+    replace(
+        RankerFile.read(load_config({}).ranker_file),
+        pruner=fit(pool, pruner_inputs(pool), training.PRUNER),
+        scorer=fit(candidates, inputs, training.SCORER),
+    ).write(path)
+    unseen = training.label(candidates, instances).filter(fold=0)
+    return instances.join(unseen, on="instance", how="semi")
+
+
+def main(ranker: Path) -> None:
+    ls07 = read_manifest().datasets["ls07"]
+    splits = {
+        "CoInCo dev, one fold": train_without_first_fold(ranker),
+        "LS07 trial": pl.DataFrame(read_split(ls07.splits["trial"], ls07.encoding)),
+    }
+    for precision in ("fast", "full"):
+        config = load_config(
+            {"precision": precision, "features": ["learned"], "ranker": str(ranker)}
+        )
+        toolkit = open_toolkit(config)
+        for name, table in splits.items():
+            batches = map(as_instances, table.iter_slices(BATCH))
+            ranking = pl.concat(rank_instances(batch, toolkit, config) for batch in batches)
+            metrics = training.measure(ranking, ranking["score"].to_numpy(), table)
+            print(toolkit.precision, name, len(table), metrics, flush=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch, "ranker.json"))
