@@ -1,9 +1,10 @@
-"""What int8 costs in accuracy, on one fold of CoInCo dev's lemmas and on LS07 trial.
+"""What int8 costs in accuracy, on one fold of CoInCo dev's lemmas, and with fold 0 on LS07 trial.
 
-Make results/coinco/ranker.json, then run `python benchmarks/precision.py`. One ranker, trained on
-the other folds, ranks the same items in both precisions.
+Make results/coinco/ranker.json, then run `python benchmarks/precision.py FOLD`. One ranker,
+trained on the other folds, ranks the same items in both precisions.
 """
 
+import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -25,14 +26,14 @@ from training_tables import read_training_table
 BATCH = 64
 
 
-def train_without_first_fold(path: Path) -> pl.DataFrame:
+def train_without(fold: int, path: Path) -> pl.DataFrame:
     """Writes the ranker, and returns the instances that it has not seen."""
     instances, candidates = map(read_training_table, ("instances", "candidates"))
     pool = pool_rows(read_training_table("pool"))
 
     def fit(rows: pl.DataFrame, inputs: pl.DataFrame, settings: dict[str, object]) -> str:
         labelled = training.label(rows, instances)
-        seen = labelled["fold"] > 0
+        seen = labelled["fold"] != fold
         return Trees.fit(inputs.filter(seen), labelled["label"].filter(seen), settings).text
 
     inputs = scorer_inputs(pruner_inputs(candidates), read_training_table("validation"))
@@ -41,16 +42,15 @@ def train_without_first_fold(path: Path) -> pl.DataFrame:
         pruner=fit(pool, pruner_inputs(pool), training.PRUNER),
         scorer=fit(candidates, inputs, training.SCORER),
     ).write(path)
-    unseen = training.label(candidates, instances).filter(fold=0)
+    unseen = training.label(candidates, instances).filter(fold=fold)
     return instances.join(unseen, on="instance", how="semi")
 
 
-def main(ranker: Path) -> None:
+def main(ranker: Path, fold: int = 0) -> None:
     ls07 = read_manifest().datasets["ls07"]
-    splits = {
-        "CoInCo dev, one fold": train_without_first_fold(ranker),
-        "LS07 trial": pl.DataFrame(read_split(ls07.splits["trial"], ls07.encoding)),
-    }
+    splits = {f"CoInCo dev, fold {fold}": train_without(fold, ranker)}
+    if fold == 0:
+        splits["LS07 trial"] = pl.DataFrame(read_split(ls07.splits["trial"], ls07.encoding))
     for precision in ("fast", "full"):
         config = load_config(
             {"precision": precision, "features": ["learned"], "ranker": str(ranker)}
@@ -65,4 +65,4 @@ def main(ranker: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch, "ranker.json"))
+        main(Path(scratch, "ranker.json"), *map(int, sys.argv[1:]))
