@@ -16,7 +16,7 @@ window: 12
 precision: fast
 
 features: [proposal, gloss, sentence, validation, learned]
-# No other term improved on `learned` in cross-validation: see docs/results.md.
+# None of these four improved on `learned` in cross-validation: see docs/results.md.
 weights: {proposal: 0, gloss: 0, sentence: 0, validation: 0, learned: 1}
 standardise: true
 
