@@ -85,7 +85,10 @@ def test_pairs_cover_gold_and_synonyms_in_both_sentences(wordnet):
     others = {word for word, kind in kinds.items() if kind == "other_sense"}
     assert others == {"bribe", "corrupt", "grease one's palms"}
     positives = {word: kind for word, kind in kinds.items() if word not in others}
-    pairs = build_pairs(instance, marked("He *buys* it.", "buy.v"), positives)
+    pairs = build_pairs(
+        instance, marked("He *buys* it.", "buy.v"), positives, {"pick up": 1, "pn": 2}
+    )
+    assert pairs["grade"].to_list() == [1, 0.5, 1, 0.5]
     assert pairs.select("kind", "back_translated", "original", "substituted").rows() == [
         ("synonym", False, "They bought a boat.", "They purchased a boat."),
         ("gold", False, "They bought a boat.", "They picked up a boat."),
