@@ -17,7 +17,7 @@ from lexsubcon.datasets.manifest import read_manifest
 from lexsubcon.learning import training
 from lexsubcon.learning.ranker import KEYS, Ranker, pruner_inputs, scorer_inputs
 from lexsubcon.learning.trees import Trees
-from lexsubcon.metrics.summary import summarise
+from lexsubcon.metrics.summary import gold_from_rows, summarise
 from lexsubcon.scoring import compute_tables
 from lexsubcon.stages.instances import read_split
 from lexsubcon.stages.job import as_instances
@@ -65,9 +65,7 @@ def main(count: int = 600) -> None:
             all_inputs, labels["label"], training.SCORER
         ),
     }
-    gold = {
-        name: [tuple(e.values()) for e in each] for name, each in trial["instance", "gold"].rows()
-    }
+    gold = gold_from_rows(trial["instance", "gold"].iter_rows())
     for name, scorer in scorers.items():
         scored = rows.with_columns(score=scorer.log_odds(inputs)).sort("score", descending=True)
         ranked = dict(scored.group_by("instance").agg("candidate").rows())

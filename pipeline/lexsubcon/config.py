@@ -249,8 +249,6 @@ def _require(name: str, choices: list[str], problem: str) -> None:
 
 def _explain(problem: Mapping[str, Any], known: Mapping[str, Any]) -> str:
     key = ".".join(map(str, problem["loc"]))
-    if problem["type"] == "missing":
-        return f"config key '{key}' is missing"
     if problem["type"] != "extra_forbidden":
         return f"config key '{key}' is {problem['input']!r}: {problem['msg'].lower()}"
     *sections, name = problem["loc"]

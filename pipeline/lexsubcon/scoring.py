@@ -1,6 +1,6 @@
 """The workflow's scoring stages, one after another in this process."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib import import_module
 
 import polars as pl
@@ -44,6 +44,9 @@ def compute_tables(
 
 def rank_instances(instances: Sequence[Instance], toolkit: Toolkit, config: Config) -> pl.DataFrame:
     """The ranking by every feature that the config lists."""
-    tables = compute_tables(instances, toolkit, config, config.features)
+    return rank_tables(compute_tables(instances, toolkit, config, config.features), config)
+
+
+def rank_tables(tables: Mapping[str, pl.DataFrame], config: Config) -> pl.DataFrame:
     features = {name: tables[name] for name in config.features}
     return rank(tables["candidates"], features, config.weights, config.standardise)

@@ -10,7 +10,7 @@ from lexsubcon.errors import LexSubConError
 from lexsubcon.learning.ranker import KEYS
 from lexsubcon.learning.trees import Trees
 from lexsubcon.metrics.semeval import OOT_ANSWERS
-from lexsubcon.metrics.summary import summarise
+from lexsubcon.metrics.summary import gold_from_rows, summarise
 from lexsubcon.progress import Progress
 from lexsubcon.vectors import Floats
 
@@ -62,9 +62,6 @@ def measure(rows: pl.DataFrame, scores: Floats, instances: pl.DataFrame) -> dict
     ranked = pl.col("candidate").sort_by("score", descending=True, maintain_order=True)
     scored = rows.select(KEYS).with_columns(score=scores)
     answers = dict(scored.group_by("instance").agg(ranked.head(OOT_ANSWERS)).iter_rows())
-    gold = {
-        name: [(entry["substitute"], entry["count"]) for entry in entries]
-        for name, entries in instances.select("instance", "gold").iter_rows()
-    }
+    gold = gold_from_rows(instances["instance", "gold"].iter_rows())
     metrics, _ = summarise(gold, {name: words[:1] for name, words in answers.items()}, answers)
     return metrics

@@ -1,11 +1,21 @@
 """Per-item values -> the figures that papers report, in percent."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from statistics import fmean
+from typing import Any
 
 from lexsubcon.metrics import semeval
 from lexsubcon.metrics.gap import gap
 from lexsubcon.metrics.semeval import Answers, Gold
+
+
+def gold_from_rows(rows: Iterable[tuple[Any, ...]]) -> Gold:
+    """From an instances table's `instance` and `gold`. Rows without gold are left out."""
+    return {
+        identifier: [(entry["substitute"], entry["count"]) for entry in entries]
+        for identifier, entries in rows
+        if entries is not None
+    }
 
 
 def summarise(

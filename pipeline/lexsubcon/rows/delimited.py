@@ -9,8 +9,9 @@ from pathlib import Path
 
 from lexsubcon.datasets.lines import line_error
 from lexsubcon.errors import LexSubConError
-from lexsubcon.rows.lines import MAX_LINE_CHARACTERS, NOT_UTF8, UNDECODED, numbered_lines, text_row
+from lexsubcon.rows.lines import MAX_LINE_CHARACTERS, NOT_UTF8, numbered_lines, text_row
 from lexsubcon.rows.row import Row, canonical, check_columns
+from lexsubcon.suggesting.queries import SURROGATE
 
 SEPARATORS = "\t,;|"
 NO_SEPARATOR = "\x1f"  # for a lone column, whose commas belong to the text
@@ -36,7 +37,7 @@ def find_header(path: Path) -> Header:
             except csv.Error:
                 continue
             if "text" in map(canonical, cells) and (len(cells) > 1 or separator == SEPARATORS[-1]):
-                if UNDECODED.search(line):
+                if SURROGATE.search(line):
                     raise line_error(path, number, NOT_UTF8)
                 names = _without_blank_end([cell.strip() for cell in cells])
                 check_columns(path, names)

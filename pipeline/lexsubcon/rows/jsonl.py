@@ -7,8 +7,9 @@ from pathlib import Path
 import pyarrow as pa
 from pydantic_core import from_json
 
-from lexsubcon.rows.lines import NOT_UTF8, UNDECODED, numbered_lines, text_row
+from lexsubcon.rows.lines import NOT_UTF8, numbered_lines, text_row
 from lexsubcon.rows.row import Row
+from lexsubcon.suggesting.queries import SURROGATE
 
 COLUMN_TYPES = {
     frozenset({"bool"}): pa.bool_(),
@@ -42,7 +43,7 @@ def json_schema(rows: Iterable[Row]) -> pa.Schema:
 
 
 def _parse(line: str) -> dict[str, object]:
-    if UNDECODED.search(line):
+    if SURROGATE.search(line):
         raise ValueError(NOT_UTF8)
     try:
         value = from_json(line.strip())

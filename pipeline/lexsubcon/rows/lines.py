@@ -1,16 +1,15 @@
 """The lines of a text file that may be too large to hold, and may have bad bytes in a few."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from lexsubcon.datasets.lines import line_error
 from lexsubcon.rows.row import Row
+from lexsubcon.suggesting.queries import SURROGATE
 
 MAX_LINE_CHARACTERS = 10_000_000
 NOT_UTF8 = "not UTF-8 text; save the file as UTF-8"
-UNDECODED = re.compile("[\ud800-\udfff]")
 
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -27,7 +26,7 @@ def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
 
 
 def text_row(number: int, cells: dict[str, str], problem: str | None = None) -> Row:
-    clean = {name: UNDECODED.sub("\ufffd", cell) for name, cell in cells.items()}
+    clean = {name: SURROGATE.sub("\ufffd", cell) for name, cell in cells.items()}
     return Row(f"line {number}", clean, problem if clean == cells else NOT_UTF8)
 
 

@@ -84,8 +84,12 @@ def write_json_lines(answers: Iterable[Answer], file: TextIO) -> None:
 
 def write_tables(answers: Iterable[Answer], file: TextIO) -> None:
     for row, result in answers:
-        shown = as_table(result) if isinstance(result, Suggestion) else f"{row.place}: {result}"
-        print("\n".join(map(printable, shown.split("\n"))), end="\n\n", file=file, flush=True)
+        shown = (
+            as_table(result)
+            if isinstance(result, Suggestion)
+            else printable(f"{row.place}: {result}")
+        )
+        print(shown, end="\n\n", file=file, flush=True)
 
 
 def _write_sheet(answers: Iterable[Answer], schema: pa.Schema, file: TextIO, mark: str) -> None:

@@ -9,7 +9,7 @@ from lexsubcon import provenance
 from lexsubcon.datasets.predictions import read_answers
 from lexsubcon.files import sha256, write_json, write_text
 from lexsubcon.learning.ranker_file import RankerFile, mismatch_warning
-from lexsubcon.metrics.summary import summarise
+from lexsubcon.metrics.summary import gold_from_rows, summarise
 from lexsubcon.stages.job import Job
 
 logger = logging.getLogger(__name__)
@@ -17,10 +17,7 @@ logger = logging.getLogger(__name__)
 
 def run(job: Job) -> None:
     instances = job.table("instances")
-    gold = {
-        identifier: [(entry["substitute"], entry["count"]) for entry in entries]
-        for identifier, entries in instances["instance", "gold"].drop_nulls().iter_rows()
-    }
+    gold = gold_from_rows(instances["instance", "gold"].iter_rows())
     _, best_file, oot_file = job.inputs["rank"]
     metrics, counts = summarise(
         gold, read_answers(best_file, "best"), read_answers(oot_file, "oot")

@@ -8,8 +8,7 @@ from pathlib import Path
 from transformers.utils import logging as transformers_logging
 
 from lexsubcon.config import Config
-from lexsubcon.ranking import rank
-from lexsubcon.scoring import compute_tables
+from lexsubcon.scoring import compute_tables, rank_tables
 from lexsubcon.store import open_toolkit
 from lexsubcon.suggesting.presenting import present, with_confidence
 from lexsubcon.suggesting.queries import Target, locate
@@ -36,9 +35,7 @@ class Engine:
         slots = self._tagger.tag({str(number): each for number, each in enumerate(targets)})
         instances = [slot.instance for slot in slots]
         tables = compute_tables(instances, toolkit, config, config.features)
-        features = {name: tables[name] for name in config.features}
-        ranking = rank(tables["candidates"], features, config.weights, config.standardise)
-        ranking = with_confidence(ranking, tables.get("learned"))
+        ranking = with_confidence(rank_tables(tables, config), tables.get("learned"))
         return list(present(slots, ranking, config.weights, toolkit.wordnet, self._screen, top))
 
 
