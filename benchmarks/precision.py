@@ -13,12 +13,12 @@ import polars as pl
 
 from lexsubcon.config import load_config
 from lexsubcon.datasets.manifest import read_manifest
+from lexsubcon.datasets.splits import read_split
 from lexsubcon.learning import training
 from lexsubcon.learning.ranker import pool_rows, pruner_inputs, scorer_inputs
 from lexsubcon.learning.ranker_file import RankerFile
 from lexsubcon.learning.trees import Trees
 from lexsubcon.scoring import rank_instances
-from lexsubcon.stages.instances import read_split
 from lexsubcon.stages.job import as_instances
 from lexsubcon.store import open_toolkit
 from training_tables import read_training_table

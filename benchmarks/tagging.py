@@ -9,8 +9,8 @@ import polars as pl
 
 from lexsubcon.config import load_config
 from lexsubcon.datasets.manifest import read_manifest
+from lexsubcon.datasets.splits import read_split
 from lexsubcon.lexicon.readings import readings
-from lexsubcon.stages.instances import read_split
 from lexsubcon.store import open_toolkit
 from lexsubcon.suggesting.queries import Target
 from lexsubcon.suggesting.tagging import Tagger

@@ -10,8 +10,8 @@ from importlib import import_module
 from lexsubcon.config import load_config
 from lexsubcon.features.base import make_items
 from lexsubcon.learning import training
-from lexsubcon.learning.ranker import KEYS, pruner_inputs, scorer_inputs
-from lexsubcon.ranking import rank
+from lexsubcon.learning.ranker import pruner_inputs, scorer_inputs
+from lexsubcon.ranking import KEYS, rank
 from lexsubcon.stages.job import as_instances
 from training_tables import read_training_table
 from workflow_toolkit import load_toolkit

@@ -2,10 +2,15 @@
 # the other `models`, `window` and `sense_method`; yours go on top. See docs/configuration.md.
 preset: default
 
-split: test
+split: null
 limit: null
 seed: 0
 datasets: {}
+outside:
+  features: {}
+  missing: error
+  candidates: null
+  keep_own: true
 models:
   entailment: cross-encoder/nli-MiniLM2-L6-H768
 

@@ -4,6 +4,7 @@ datasets:
     credit: Written for this project by a language model. The substitutes are model-labelled.
     encoding: utf-8-sig
     training_split: trial
+    default_split: test
     encoder_trained_on: sample
     splits:
       trial:
@@ -18,6 +19,7 @@ datasets:
     credit: McCarthy and Navigli 2007, as prepared by Melamud et al. 2015. No licence is stated.
     encoding: latin-1
     training_split: trial
+    default_split: test
     encoder_trained_on: ls07
     splits:
       trial:
@@ -44,6 +46,7 @@ datasets:
     credit: Kremer et al. 2014, CC BY 3.0 US, as prepared by Melamud et al. 2015.
     encoding: latin-1
     training_split: dev
+    default_split: test
     encoder_trained_on: ls07
     splits:
       dev:
@@ -61,7 +64,7 @@ datasets:
           ids:
             path: coinco/ids_in_swords_test.txt
             sha256: 98c5068c36d2c27dfc272511f513ff450aac4eea44e92d1794489510824598fe
-          swords:
+          swords: &swords_test
             path: swords/swords-v1.1_test.json.gz
             url: https://raw.githubusercontent.com/p-lambda/swords/04ca75370d0ce098a7f4db68240fc8e79a4f7b3b/assets/parsed/swords-v1.1_test.json.gz
             sha256: f94b6b73c52fd4bd549180bc119d44e9f9097ec78240a8b42363add158e58480
@@ -72,6 +75,26 @@ datasets:
           url: https://raw.githubusercontent.com/orenmel/lexsub/4197fccf489670fdc4e5510971f4288b9d0b1625/datasets/coinco_test.no_problematic.preprocessed
           sha256: 7960f5adaae088b7a0463440f531c2440195ca360ac874beb59ed0ea27a2e7b5
         gold: *coinco_gold
+  swords:
+    credit: Lee et al. 2021, CC BY 3.0 US.
+    encoding: utf-8
+    training_split: null  # its dev split was drawn from CoInCo test
+    default_split: dev
+    encoder_trained_on: ls07
+    splits:
+      dev:
+        items: 370
+        format: swords
+        sentences: &swords_dev
+          path: swords/swords-v1.1_dev.json.gz
+          url: https://raw.githubusercontent.com/p-lambda/swords/04ca75370d0ce098a7f4db68240fc8e79a4f7b3b/assets/parsed/swords-v1.1_dev.json.gz
+          sha256: bc3570786455a05f11fcb4fc7f54e117642d5fb5e98f19355028c5c7ee00c954
+        gold: *swords_dev
+      test:
+        items: 762
+        format: swords
+        sentences: *swords_test
+        gold: *swords_test
 
 wordnet:
   credit: WordNet 3.0, Princeton University, under the WordNet licence.

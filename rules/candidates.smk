@@ -36,3 +36,24 @@ rule candidates:
         ENVIRONMENT
     shell:
         RUN_STAGE
+
+
+# The stages that bring candidates or scores from elsewhere, and run no model.
+for stage in ("gold_candidates", "outside_candidates", "outside_feature"):
+
+    rule:
+        name:
+            stage
+        input:
+            planned_inputs(shard_file(stage)),
+        output:
+            shard_file(stage),
+        params:
+            job=job_description,
+        log:
+            f"{CACHE}/{stage}/{{key}}/{{shard}}.log",
+        localrule: True
+        conda:
+            ENVIRONMENT
+        shell:
+            RUN_STAGE

@@ -21,14 +21,18 @@ from lexsubcon.config import load_config
 from lexsubcon.errors import LexSubConError
 from lexsubcon.files import write_text
 from lexsubcon.planning import preflight
+from lexsubcon.planning.flow import ENCODER_FILE, PRUNER_FILES
 from lexsubcon.planning.plan import (
-    ENCODER_FILE,
+    GAP_FILES,
+    GAP_FOLDER,
+    GAP_KINDS,
+    GENERATIVE_KINDS,
     METRICS_FILES,
-    PRUNER_FILES,
-    RANK_FILES,
     RANKER_FILE,
     SUBSTITUTES_FILES,
+    SWORDS_KINDS,
     Plan,
+    rank_files,
 )
 from lexsubcon.planning.steps import PIN_FILE, SHARD_FILE
 from lexsubcon.planning.stand_in import retire_stand_in_if_possible
@@ -90,6 +94,15 @@ def job_description(wildcards, output, threads):
 
 def shard_file(stage):
     return f"{CACHE}/{stage}/{SHARD_FILE}"
+
+
+def result_files(names):
+    return [f"{RESULTS}/{{dataset}}/{name}" for name in names]
+
+
+def datasets_pattern(swords):
+    names = (name for name, each in PLAN.datasets.items() if each.is_swords == swords)
+    return "|".join(map(re.escape, names))
 
 
 PLAN = make_plan()

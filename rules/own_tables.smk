@@ -25,9 +25,9 @@ rule tagging:
 rule substitutes:
     """Write the table again, with substitutes that fit each text."""
     input:
-        planned_inputs(f"{RESULTS}/{{dataset}}/{SUBSTITUTES_FILES[0]}"),
+        planned_inputs(result_files(SUBSTITUTES_FILES)[0]),
     output:
-        [f"{RESULTS}/{{dataset}}/{name}" for name in SUBSTITUTES_FILES],
+        result_files(SUBSTITUTES_FILES),
     params:
         job=job_description,
     log:

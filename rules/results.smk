@@ -13,7 +13,7 @@ rule merge:
         f"{CACHE}/logs/{{dataset}}/{{table}}.log",
     localrule: True
     wildcard_constraints:
-        table=f"instances|pool|candidates|features/(?:{'|'.join(PLAN.config.features)})",
+        table=f"(?:{GAP_FOLDER}/)?(?:instances|pool|candidates|features/(?:{'|'.join(PLAN.config.features)}))",
     conda:
         ENVIRONMENT
     shell:
@@ -23,26 +23,44 @@ rule merge:
 rule rank:
     """Weigh the features, and write the official prediction files."""
     input:
-        planned_inputs(f"{RESULTS}/{{dataset}}/{RANK_FILES[0]}"),
+        planned_inputs(result_files(rank_files(GENERATIVE_KINDS))[0]),
     output:
-        [f"{RESULTS}/{{dataset}}/{name}" for name in RANK_FILES],
+        result_files(rank_files(GENERATIVE_KINDS)),
     params:
         job=job_description,
     log:
         f"{CACHE}/logs/{{dataset}}/rank.log",
     localrule: True
+    wildcard_constraints:
+        dataset=datasets_pattern(swords=False),
     conda:
         ENVIRONMENT
     shell:
         RUN_STAGE
 
 
+use rule rank as rank_swords with:
+    output:
+        result_files(rank_files(SWORDS_KINDS)),
+    wildcard_constraints:
+        dataset=datasets_pattern(swords=True),
+
+
+use rule rank as rank_given with:
+    input:
+        planned_inputs(result_files(rank_files(GAP_KINDS))[0]),
+    output:
+        result_files(rank_files(GAP_KINDS)),
+    log:
+        f"{CACHE}/logs/{{dataset}}/rank_given.log",
+
+
 rule metrics:
     """Score the prediction files."""
     input:
-        planned_inputs(f"{RESULTS}/{{dataset}}/{METRICS_FILES[0]}"),
+        planned_inputs(result_files(METRICS_FILES)[0]),
     output:
-        [f"{RESULTS}/{{dataset}}/{name}" for name in METRICS_FILES],
+        result_files(METRICS_FILES),
     params:
         job=job_description,
     log:
@@ -52,3 +70,12 @@ rule metrics:
         ENVIRONMENT
     shell:
         RUN_STAGE
+
+
+use rule metrics as gap with:
+    input:
+        planned_inputs(result_files(GAP_FILES)[0]),
+    output:
+        result_files(GAP_FILES),
+    log:
+        f"{CACHE}/logs/{{dataset}}/gap.log",

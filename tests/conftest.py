@@ -26,7 +26,7 @@ torch.set_num_threads(1)
 def store():
     """The library's plan. The tables are slow to build, so those of `make sample` are taken."""
     plan = plan_in_store(load_config({}))
-    for step in (plan.wordnet, plan.word_table):
+    for step in (plan.flow.wordnet, plan.flow.word_table):
         path = Path(step.paths()[0])
         made = PROJECT / "results" / path.relative_to(plan.results)
         if made.exists() and not path.exists():
@@ -37,7 +37,7 @@ def store():
 
 @pytest.fixture(scope="session")
 def wordnet_file(store):
-    return make(store.wordnet, store, threads=1)
+    return make(store.flow.wordnet, store, threads=1)
 
 
 @pytest.fixture(scope="session")

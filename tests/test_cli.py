@@ -44,10 +44,16 @@ def test_answers_lost_to_letter_case_are_pointed_out(lexsubcon):
     ("arguments", "cause"),
     [
         ("", "required: command"),
-        ("evaluate --gold gold", "give --best, --oot or --ranked"),
+        ("evaluate --gold gold", "give --best, --oot, --ranked or --swords"),
         ("evaluate --gold absent --best best", "absent: No such file"),
         ("evaluate --gold gold --oot best", "best, line 1"),
-        ("evaluate --gold gold --best other", "none of the gold file's ids"),
+        ("evaluate --gold gold --best other", "none of the gold's ids"),
+        ("evaluate --gold gold --split dev --best best", "go with --dataset"),
+        ("evaluate --gold gold --swords best", "this gold goes with best, oot, ranked files"),
+        ("compare --gold gold capitals absent", "absent: No such file"),
+        ("compare --gold gold .", "has no predictions.best"),
+        ("compare --gold gold capitals --metrics bset", "'bset' is not one of best,"),
+        ("compare --dataset ls70 best", "invalid choice"),
     ],
 )
 def test_a_mistake_gets_one_line_and_a_non_zero_exit(lexsubcon, arguments, cause):

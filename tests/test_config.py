@@ -23,6 +23,11 @@ def test_only_the_listed_features_are_weighed():
     }
 
 
+def test_naming_an_outside_feature_is_enough_to_use_it():
+    named = {"features": ["learned"], "outside": {"features": {"a": "a.csv", "b": "b.csv"}}}
+    assert load_config({**named, "weights": {"b": 2}}).weights == {"learned": 1, "a": 1, "b": 2}
+
+
 @pytest.mark.parametrize(
     ("overrides", "message"),
     [
@@ -44,6 +49,9 @@ def test_only_the_listed_features_are_weighed():
         ({"datasets": {"../up": {"sentences": "a", "gold": "b"}}}, "not one word"),
         ({"datasets": {"mine": {"sentences": "a"}}}, "either table, or sentences and gold"),
         ({"datasets": {"mine": {"sentences": "a", "gold": "b", "x": 1}}}, "'datasets.mine.x'"),
+        ({"outside": {"features": {"gloss": "a.csv"}}}, "name 'gloss' is taken"),
+        ({"outside": {"features": {"score": "a.csv"}}}, "name 'score' is taken"),
+        ({"outside": {"features": {"../up": "a.csv"}}}, "not one word"),
         ({"finetuning": {"dataset": "mine"}}, "'finetuning.dataset'"),
     ],
 )

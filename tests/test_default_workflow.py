@@ -1,13 +1,18 @@
 """The `default` preset on tiny models, through real Snakemake, with a user's data and ranker."""
 
 import json
+import re
 import shutil
 
 import pytest
 from polars.testing import assert_frame_equal
 
 from lexsubcon import tables
+from lexsubcon.datasets.predictions import read_answers
+from lexsubcon.files import sha256
+from lexsubcon.metrics.summary import gold_from_rows, summarise, tally
 from lexsubcon.suggesting.settings import find_encoder
+from support import PROJECT
 from support.checkout import Checkout
 
 OWN_RANKER = "ranker=results/mine/ranker.json"
@@ -116,6 +121,66 @@ def test_a_table_without_gold_gets_substitutes_and_null_metrics(checkout, first_
     folder = checkout.root / "results/plain"
     assert len(json.loads((folder / "substitutes.jsonl").read_text())["substitutes"]) == 10
     assert set(json.loads((folder / "metrics.json").read_text())["metrics"].values()) == {None}
+
+
+def test_gap_ranks_every_given_candidate_and_all_says_what_was_trained_on(checkout, first_run):
+    config = ("split=all", "features=[learned, sentence]", "weights={sentence: 1}", "limit=8")
+    run = checkout.run(*config, target="results/sample/gap.json")
+    assert "finetuned_encoder was trained on sample trial, which is scored here" in run.log
+    folder = checkout.root / "results/sample"
+    result = json.loads((folder / "gap.json").read_text())
+    assert result["trained_on"] == {
+        "ranker": {"dataset": "coinco", "split": "dev", "scored_here": False},
+        "finetuned_encoder": {"dataset": "sample", "split": "trial", "scored_here": True},
+    }
+    ranked = read_answers(folder / "predictions.ranked", "ranked")
+    lists = tables.read(folder / "gap/instances.parquet")["instance", "typed"]
+    assert {name: sorted(words) for name, words in ranked.items()} == dict(lists.iter_rows())
+    gold = gold_from_rows(tables.read(folder / "gap/instances.parquet")["instance", "gold"].rows())
+    assert (len(gold), result["metrics"]) == (8, summarise(tally(gold, ranked=ranked))[0])
+
+
+def test_swords_gets_ten_answers_a_target_in_the_official_format(
+    checkout, first_run, benchmark_data
+):
+    config, env = ("features=[learned]", "limit=3"), {"LEXSUBCON_DATA": str(benchmark_data)}
+    checkout.run(*config, target="results/swords/metrics.json", env=env)
+    folder = checkout.root / "results/swords"
+    written = json.loads((folder / "predictions.lsr.json").read_text())
+    assert written["substitutes_lemmatized"] is True
+    assert [len(scored) for scored in written["substitutes"].values()] == [40] * 3
+    result = json.loads((folder / "metrics.json").read_text())
+    keys = [f"{mode}_{level}_f_at_10" for mode in ("lenient", "strict") for level in "ac"]
+    assert (result["split"], list(result["metrics"])) == ("dev", keys)
+
+
+@pytest.fixture
+def outside_example(checkout):
+    """Writes the files of docs/outside.md, and gives its commands."""
+    blocks = re.findall(r"```(\w+)\n(.*?)```", (PROJECT / "docs/outside.md").read_text(), re.DOTALL)
+    for language, code in blocks:
+        if language != "sh":
+            (checkout.root / code.split()[1]).write_text(code)
+    return "".join(code for language, code in blocks if language == "sh")
+
+
+def test_the_worked_example_of_an_outside_feature(checkout, first_run, outside_example):
+    output = checkout.shell(outside_example)
+    assert re.search(r"^best +baseline .*\n +brevity ", output, re.MULTILINE)
+    folder = checkout.root / "results/sample"
+    ranking = tables.read(folder / "ranking.parquet").filter(instance="17")
+    letters = ranking["word"].str.len_chars().cast(float)
+    brevity = (letters.mean() - letters) / letters.std(ddof=0)
+    assert ranking["score"].to_list() == pytest.approx(list(ranking["learned"] + 0.3 * brevity))
+    signed = checkout.metrics()["signature"]["outside"]["features"]["brevity"]
+    assert signed["sha256"] == sha256(checkout.root / "brevity.csv")
+
+
+def test_outside_candidates_are_ranked_beside_ours(checkout, first_run, outside_example):
+    (checkout.root / "mine.csv").write_text("instance,candidate,score\n17,Zzxq,9\n17,call off,1\n")
+    checkout.shell("lexsubcon run results/sample/metrics.json --configfile both.yaml")
+    ranking = tables.read(checkout.root / "results/sample/ranking.parquet").filter(instance="17")
+    assert (len(ranking), ranking["candidate"][0]) == (42, "zzxq")
 
 
 def test_the_library_finds_a_runs_encoder(checkout, first_run):

@@ -4,6 +4,7 @@ import pytest
 from lexsubcon import tables
 from lexsubcon.augmentation import back_translate
 from lexsubcon.datasets.manifest import read_manifest
+from lexsubcon.datasets.splits import read_split
 from lexsubcon.finetuning import finetune, label_pairs, measure
 from lexsubcon.models.sentence_encoder import load_sentence_transformer
 from lexsubcon.stages import instances, pairs
@@ -48,7 +49,7 @@ def test_training_moves_cosines_to_their_labels_and_repeats_with_its_seed(tiny):
 
 def test_faulty_back_translations_are_counted_and_never_reach_training(toolkit, tmp_path):
     paths = {name: [tmp_path / f"{name}.parquet"] for name in ("instances", "back_translation")}
-    rows = instances.read_split(read_manifest().datasets["sample"].splits["trial"], "utf-8")[:3]
+    rows = read_split(read_manifest().datasets["sample"].splits["trial"], "utf-8")[:3]
     tables.write(pl.DataFrame(rows, schema=instances.SCHEMA), paths["instances"][0], {})
     settings = {"window": 20, "sense_method": "embedding"}
     job = Job("pairs", settings, paths, [tmp_path / "pairs.parquet"], 1, 1, toolkit, {})

@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexsubcon.cli import main
-from lexsubcon.metrics.summary import summarise
+from lexsubcon.metrics.summary import summarise, tally
 
 
 def figures(substitutes, answers):
     given_answers = {"1": answers}
-    metrics, counts = summarise({"1": substitutes}, given_answers, given_answers, given_answers)
+    metrics, counts = summarise(tally({"1": substitutes}, *[given_answers] * 3))
     return metrics | counts
 
 
@@ -32,6 +32,8 @@ def test_a_worked_example():
         "oot": round(100 * 5 / 6, 2),
         "oot_mode": 100,
         "p_at_1": 100,
+        "p_at_3": round(100 * 2 / 3, 2),
+        "r_at_10": round(100 * 2 / 3, 2),
         "gap": round(100 * (2 / 1 + 5 / 3) / (3 / 1 + 5 / 2 + 6 / 3), 2),
         "scored_items": 1,
         "items_with_mode": 1,
@@ -49,7 +51,8 @@ def test_a_worked_example():
         ([("nonstop", 2)], ["non-stop"], {"best": 100, "p_at_1": 0}),
         ([("o'clock", 2)], ["oclock"], {"best": 100, "best_mode": 100}),
         ([("big", 2), ("large", 2)], ["big"], {"items_with_mode": 0, "best_mode": None}),
-        ([("big", 2)], [*"abcdefghij", "big"], {"oot": 0, "oot_mode": 0}),
+        ([("big", 2)], [*"abcdefghij", "big"], {"oot": 0, "oot_mode": 0, "r_at_10": 0}),
+        ([("big", 2), ("large", 1)], ["big", "big"], {"p_at_3": 33.33, "r_at_10": 50}),
         ([("big", 2)], [], {"best": 0, "oot": 0, "p_at_1": 0, "gap": 0}),
         ([("big", 2), ("very big", 5)], ["very large", "big", "big"], {"gap": 100}),
     ],
@@ -67,7 +70,7 @@ gold_counts = st.dictionaries(words, st.integers(1, 6), min_size=2, max_size=10)
 def test_no_answers_beat_the_gold_order(counts, answers):
     substitutes = sorted(counts.items(), key=lambda entry: -entry[1])
     perfect = figures(substitutes, [word for word, _ in substitutes])
-    assert perfect["oot"] == perfect["gap"] == perfect["p_at_1"] == 100
+    assert perfect["oot"] == perfect["gap"] == perfect["p_at_1"] == perfect["r_at_10"] == 100
     found = figures(substitutes, answers)
     assert 0 <= found["oot"] <= 100
     assert 0 <= found["gap"] <= 100

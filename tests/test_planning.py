@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from lexsubcon.config import load_config
-from lexsubcon.datasets.swords_overlap import coinco_ids
+from lexsubcon.datasets.swords import read_targets
+from lexsubcon.errors import LexSubConError
 from lexsubcon.locations import PACKAGE, RESOURCES
 from lexsubcon.planning.codehash import code_hash
 from lexsubcon.planning.plan import Plan
@@ -116,7 +117,22 @@ def test_training_leaves_out_what_swords_test_took_from_coinco(benchmark_data, m
         (benchmark_data / "coinco/ids_in_swords_test.txt").read_text().split()
     )
     # SWORDS dev has the same format, and was drawn from CoInCo test.
-    assert len(coinco_ids(benchmark_data / "swords/swords-v1.1_dev.json.gz") & test) > 350
+    targets = read_targets(benchmark_data / "swords/swords-v1.1_dev.json.gz").values()
+    assert len({name for each in targets for name in each.coinco_ids} & test) > 350
+
+
+def test_nothing_can_be_trained_on_swords():
+    with pytest.raises(KeyError):
+        behind("swords/ranker.json")
+    with pytest.raises(LexSubConError, match="nothing may be trained on swords"):
+        behind("ls07/metrics.json", finetuning={"dataset": "swords"})
+
+
+@pytest.mark.parametrize(("asked", "split"), [(None, "dev"), ("test", "test")])
+def test_swords_is_scored_on_dev_unless_test_is_asked_for(asked, split):
+    planned = behind("swords/metrics.json", split=asked)
+    assert planned[0].settings["split"] == split
+    assert splits_read(planned[1].inputs["shards"]) == [f"swords/swords-v1.1_{split}.json.gz"]
 
 
 def test_a_local_model_changed_in_place_is_a_new_model(tiny, tmp_path):

@@ -40,3 +40,11 @@ def test_standardised_terms_are_scaled_by_the_kept_candidates_alone():
         ("b", 1.0, 0.5),
         ("a", 0.0, 0.0),
     ]
+
+
+def test_an_outside_feature_of_the_given_words_alone_is_scaled_by_those():
+    flags = {"kept": [True, False, False, True], "given": [False, True, True, False]}
+    candidates = CANDIDATES.hstack(pl.DataFrame(flags))
+    outside = feature(None, 30, 60, 5).drop_nulls()
+    ranking = rank(candidates, {"one": outside}, {"one": 1}, standardise=True)
+    assert ranking.select("candidate", "score").rows() == [("a", 1.0), ("b", -1.0), ("a", 0.0)]

@@ -6,8 +6,8 @@ from lexsubcon.datasets import lines
 from lexsubcon.datasets.manifest import read_manifest
 from lexsubcon.datasets.predictions import format_answers, read_answers
 from lexsubcon.datasets.semeval import read_gold, read_sentences
+from lexsubcon.datasets.splits import read_split
 from lexsubcon.errors import LexSubConError
-from lexsubcon.stages.instances import read_split
 
 READERS = {
     "sentences": (read_sentences, "bright.a\t1\t1\ta bright boy\nbar.n.v\t2\t0\tbar the door\n"),

@@ -64,7 +64,7 @@ def test_a_first_run_makes_every_output(first_run, finished, tiny):
     folder = finished.root / "results/sample"
     result = finished.metrics()
     assert (result["dataset"], result["split"], result["instances"]) == ("sample", "test", 5)
-    assert list(result["metrics"]) == ["best", "best_mode", "oot", "oot_mode", "p_at_1"]
+    assert " ".join(result["metrics"]) == "best best_mode oot oot_mode p_at_1 p_at_3 r_at_10"
     signature = result["signature"]
     assert (signature["limit"], signature["seed"], signature["precision"]) == (5, 0, "fp32")
     assert signature["models"]["senses"]["name"] == str(tiny.glossbert)

@@ -18,18 +18,19 @@ def choose_candidates(
 ) -> pl.DataFrame:
     """All of WordNet's words, even beyond `count`, filled up to it with the best proposals.
 
-    An instance that has given candidates gets those alone.
+    An instance that has given candidates gets those alone. Offered ones come on top.
     """
     pooled = dict(pool.select("instance", "words").iter_rows())
     rows = []
     for instance in instances:
-        related = [word for word in pooled[instance.id] if word["source"] != "mixup"]
-        proposed = [word for word in pooled[instance.id] if word["source"] == "mixup"]
-        chosen = related + proposed[: max(0, count - len(related))]
-        if instance.given:
-            chosen = [word for word in pooled[instance.id] if word["lemma"] in instance.given]
+        words = pooled[instance.id]
+        related = [word for word in words if word["source"] not in ("mixup", "given")]
+        proposed = [word for word in words if word["source"] == "mixup"]
+        own = [] if instance.given else related + proposed[: max(0, count - len(related))]
+        wanted = {*(word["lemma"] for word in own), *instance.listed}
         rows += [
             (instance.id, word["lemma"], inflect(word["lemma"], instance.tag), word["source"])
-            for word in chosen
+            for word in words
+            if word["lemma"] in wanted
         ]
     return pl.DataFrame(rows, schema=SCHEMA, orient="row")

@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from lexsubcon import __version__
-from lexsubcon.commands import download, evaluate, suggest
+from lexsubcon.commands import compare, download, evaluate, suggest
 from lexsubcon.errors import LexSubConError
 from lexsubcon.launch import snakemake_command
 
-COMMANDS = {"suggest": suggest, "download": download, "evaluate": evaluate}
+COMMANDS = {"suggest": suggest, "download": download, "evaluate": evaluate, "compare": compare}
 INTERRUPTED, BROKEN_PIPE = 130, 141  # as a shell reports those signals
 
 

@@ -34,6 +34,12 @@ RANKER_KEYS = (
     "pool.noise",
     "candidates.count",
 )
+# The tables that a feature's stands beside, and the ranking's other columns.
+TAKEN_NAMES = (
+    *("instances", "pool", "candidates", "finetuned_encoder", "gloss_table", "ranker", "table"),
+    *("instance", "candidate", "word", "source", "score", "rank", "row", "confidence"),
+    *("kept", "given", "prune_score", "clues", "wordnet"),
+)
 POOL_MODULES = {"mixup": "lexsubcon.pool", "wide": "lexsubcon.wide.pool"}
 
 
@@ -119,15 +125,23 @@ class OwnDataset(Section):
     gold: OrNull[Name] = None
 
 
+class Outside(Section):
+    features: dict[str, Name]
+    missing: Literal["error", "lowest"]
+    candidates: OrNull[Name]
+    keep_own: bool
+
+
 class Config(Section):
     preset: str
-    split: Literal["trial", "dev", "test", "all"]
+    split: OrNull[Literal["trial", "dev", "test", "all"]]
     limit: OrNull[Count]
     seed: Annotated[int, Field(ge=0, lt=2**32)]
     features: Annotated[list[str], Field(min_length=1)]
     weights: dict[str, FiniteFloat]
     standardise: bool
     datasets: dict[str, OwnDataset]
+    outside: Outside
     models: Models
     ranker: OrNull[Name]
     precision: Literal["full", "fast"]
@@ -146,9 +160,18 @@ class Config(Section):
 
     @model_validator(mode="after")
     def _check_across_keys(self) -> Self:
+        for name in self.outside.features:
+            if name in (*FEATURES, *TAKEN_NAMES) or not re.fullmatch(r"[A-Za-z]\w*", name):
+                raise LexSubConError(
+                    f"config key 'outside.features': the name {name!r} is taken, or is not one word"
+                )
         for key, names in (("features", self.features), ("weights", self.weights)):
             for name in names:
-                _require(name, list(FEATURES), f"config key '{key}': unknown feature")
+                _require(
+                    name,
+                    [*FEATURES, *self.outside.features],
+                    f"config key '{key}': unknown feature",
+                )
         bundled = list(read_manifest().datasets)
         for name, files in self.datasets.items():
             if set(files.model_dump(exclude_none=True)) not in ({"table"}, {"sentences", "gold"}):
@@ -216,10 +239,12 @@ def load_config(overrides: Mapping[str, Any]) -> Config:
     except ValidationError as error:
         problems = (_explain(problem, known) for problem in error.errors())
         raise LexSubConError("; ".join(problems)) from error
+    # Naming an outside feature is enough to use it.
+    unweighted = dict.fromkeys(config.features, 0.0) | dict.fromkeys(config.outside.features, 1.0)
     for name in overrides.get("weights", ()):
-        if config.weights[name] and name not in config.features:
+        if config.weights[name] and name not in unweighted:
             raise LexSubConError(f"config key 'weights.{name}': add {name} to 'features' first")
-    weights = {name: config.weights.get(name, 0.0) for name in config.features}
+    weights = {name: config.weights.get(name, default) for name, default in unweighted.items()}
     if not any(weights.values()):
         raise LexSubConError("config key 'weights': every weight is 0 for the listed 'features'")
     return config.model_copy(update={"features": list(weights), "weights": weights})

@@ -20,6 +20,12 @@ class Instance:
     pos: str  # WordNet's letters: n, v, a, r
     tag: str  # Penn Treebank, such as VBD
     given: tuple[str, ...] = ()  # the lemmas to rank, if the caller has its own
+    offered: tuple[str, ...] = ()  # lemmas to rank beside the proposals
+
+    @property
+    def listed(self) -> tuple[str, ...]:
+        """The lemmas that join the pool from outside, and are never pruned."""
+        return self.given or self.offered
 
     @property
     def left(self) -> str:

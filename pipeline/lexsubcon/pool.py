@@ -71,7 +71,7 @@ def _words(
         for word in words:
             if word not in own_forms:
                 sources.setdefault(word, source)
-    sources |= {word: "given" for word in instance.given if word not in sources}
+    sources |= {word: "given" for word in instance.listed if word not in sources}
 
     def best_form(word: str) -> float | None:
         ids = [vocabulary[form] for form in inflection.forms(word, pos) if form in vocabulary]

@@ -21,17 +21,15 @@ def rank(
 
     An instance that has given candidates gets those alone.
     """
-    table = candidates
+    table, ranked = candidates, is_ranked(candidates)
     for name, feature in features.items():
         scores = feature.select(*KEYS, pl.col("score").alias(name))
         table = table.join(scores, on=KEYS, how="left", validate="1:1", maintain_order="left")
-        if not table[name].is_finite().all(ignore_nulls=False):
+        if not table[name].filter(ranked).is_finite().all(ignore_nulls=False):
             raise LexSubConError(f"the feature {name} lacks a finite score for some candidates")
     if standardise:
         table = table.with_columns(_standardised(name, "kept" in table) for name in features)
-    if "given" in table:
-        table = table.filter(pl.col("given") | ~pl.col("given").any().over("instance"))
-    table = table.drop(PRUNING_COLUMNS, strict=False)
+    table = table.filter(ranked).drop(PRUNING_COLUMNS, strict=False)
     total = pl.sum_horizontal(weights[name] * pl.col(name) for name in sorted(features))
     first_row = pl.col("row").min().over("instance")
     return (
@@ -43,9 +41,22 @@ def rank(
     )
 
 
+def is_ranked(candidates: pl.DataFrame) -> pl.Series:
+    """False for the proposals of an instance that has given candidates: they only set the scale."""
+    if "given" not in candidates:
+        return pl.repeat(True, len(candidates), eager=True)
+    given = pl.col("given")
+    return candidates.select(given | ~given.any().over("instance")).to_series()
+
+
 def _standardised(name: str, pruned: bool) -> pl.Expr:
-    """Only the pool's own best set the scale, so that given words don't affect each other."""
-    reference = pl.col(name).filter("kept") if pruned else pl.col(name)
+    """Only the pool's own best set the scale, so that given words don't affect each other.
+
+    An outside feature scores the given words alone, and is scaled by those.
+    """
+    reference = pl.col(name)
+    if pruned:
+        reference = reference.filter(pl.col("kept") | reference.is_null().any())
     mean, deviation = reference.mean().over("instance"), reference.std(ddof=0).over("instance")
     scale = pl.when(deviation > SMALLEST_DEVIATION).then(deviation).otherwise(1)
     return (pl.col(name) - mean) / scale

@@ -29,13 +29,16 @@ def open_toolkit(config: Config, encoder: Path | None = None) -> Toolkit:
     plan = plan_in_store(config)
     models = plan.steps.models(*_roles(config))
     pins = {role: read_pins(make(step, plan, threads))[role] for role, step in models.items()}
-    files = {"wordnet": make(plan.wordnet, plan, threads)}
+    files = {"wordnet": make(plan.flow.wordnet, plan, threads)}
     if config.pool.mode == "wide":
         described = {role: pin.describe() for role, pin in pins.items()}
         ranker = RankerFile.read(config.ranker_file)
         if mismatches := ranker.mismatches(described, config.ranker_settings()):
             logger.warning(mismatch_warning(mismatches))
-        files |= {"word_table": make(plan.word_table, plan, threads), "ranker": config.ranker_file}
+        files |= {
+            "word_table": make(plan.flow.word_table, plan, threads),
+            "ranker": config.ranker_file,
+        }
     folders = {role: pin.folder() for role, pin in pins.items()}
     return Toolkit(
         folders | ({"finetuned_encoder": encoder} if encoder else {}),

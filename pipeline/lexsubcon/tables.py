@@ -16,10 +16,13 @@ METADATA_KEY = b"lexsubcon"
 
 
 def write(table: pl.DataFrame, path: Path, provenance: Mapping[str, Any]) -> None:
-    header = json.dumps({"format_version": FORMAT_VERSION, "provenance": provenance})
-    arrow = table.to_arrow().replace_schema_metadata({METADATA_KEY: header})
+    arrow = table.to_arrow().replace_schema_metadata(metadata(provenance))
     with written_atomically(path) as draft:
         pq.write_table(arrow, draft, compression="zstd")
+
+
+def metadata(provenance: Mapping[str, Any]) -> dict[bytes, str]:
+    return {METADATA_KEY: json.dumps({"format_version": FORMAT_VERSION, "provenance": provenance})}
 
 
 def read(path: Path) -> pl.DataFrame:
@@ -29,10 +32,10 @@ def read(path: Path) -> pl.DataFrame:
 
 def read_provenance(path: Path) -> dict[str, Any]:
     try:
-        metadata = pq.read_schema(path).metadata or {}
+        stored = pq.read_schema(path).metadata or {}
     except pa.ArrowInvalid as error:
         raise LexSubConError(f"{path} is damaged: delete it and run again") from error
-    header = without_version(json.loads(metadata.get(METADATA_KEY, "{}")), path)
+    header = without_version(json.loads(stored.get(METADATA_KEY, "{}")), path)
     return dict(header["provenance"])
 
 

@@ -60,6 +60,24 @@ class Checkout:
         assert (done.returncode == 0) == succeeds, log
         return Run(log)
 
+    def shell(self, commands):
+        """What the commands print. `lexsubcon run` is this checkout's, with the tests' config."""
+        commands = re.sub(
+            r"lexsubcon run (\S+)( --configfile)?",
+            r"python -m snakemake \1 --cores=2 --configfile test.yaml",
+            commands,
+        )
+        path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+        done = subprocess.run(
+            ["bash", "-ec", commands],
+            cwd=self.root,
+            env={**os.environ, "PATH": path},
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
     def would_run(self, *config):
         return self.run(*config, flags=["--dry-run"]).rules
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 import yaml
 from pydantic import BaseModel
@@ -32,6 +33,7 @@ class Split(BaseModel, frozen=True, extra="forbid"):
     sentences: DataFile
     gold: DataFile
     items: int
+    format: Literal["semeval", "swords"] = "semeval"
     not_for_training: Overlap | None = None
 
     @property
@@ -48,16 +50,23 @@ class Table(BaseModel, frozen=True, extra="forbid"):
 class Dataset(BaseModel, frozen=True, extra="forbid"):
     credit: str
     encoding: str
-    training_split: str
+    training_split: str | None  # None: nothing may be trained on this dataset
+    default_split: str
     encoder_trained_on: str
     splits: dict[str, Split]
     table: Table | None = None
 
-    def split_names(self, wanted: str) -> list[str]:
+    @property
+    def is_swords(self) -> bool:
+        return any(split.format == "swords" for split in self.splits.values())
+
+    def split_name(self, wanted: str | None) -> str:
         """`trial` and `dev` are two datasets' names for one thing, so either will do."""
-        if wanted == "all":
-            return list(self.splits) or [self.training_split]
-        return ["test" if wanted == "test" and "test" in self.splits else self.training_split]
+        aliases = ("trial", "dev") if wanted in ("trial", "dev") else (wanted,)
+        return next((name for name in (*self.splits, "all") if name in aliases), self.default_split)
+
+    def splits_of(self, name: str) -> list[Split]:
+        return list(self.splits.values()) if name == "all" else [self.splits[name]]
 
 
 class WordNetSource(BaseModel, frozen=True, extra="forbid"):
@@ -82,6 +91,7 @@ def own_dataset(names: Mapping[str, str]) -> Dataset:
         credit="The user's own data.",
         encoding="utf-8-sig",
         training_split="all",
+        default_split="all",
         encoder_trained_on="ls07",
         splits={} if table else {"all": _own_split(paths["sentences"], paths["gold"])},
         table=table,

@@ -1,4 +1,4 @@
-"""The official prediction files: `best`, `oot`, and the ranked candidates that GAP scores."""
+"""The official prediction files: `best`, `oot`, the ranked candidates of GAP, and SWORDS'."""
 
 import logging
 import math
@@ -8,9 +8,16 @@ from pathlib import Path
 
 from lexsubcon.datasets.lines import parse_lines
 from lexsubcon.datasets.semeval import split_answer_line
+from lexsubcon.datasets.swords import read_result
 from lexsubcon.errors import LexSubConError
 
 Answers = dict[str, list[str]]
+FILE_NAMES = {
+    "best": "predictions.best",
+    "oot": "predictions.oot",
+    "ranked": "predictions.ranked",
+    "swords": "predictions.lsr.json",
+}
 SEPARATORS = {"best": "::", "oot": ":::"}
 
 logger = logging.getLogger(__name__)
@@ -24,8 +31,28 @@ def format_answers(rows: Iterable[tuple[str, str, Sequence[str]]], kind: str) ->
     )
 
 
+def format_ranked(rows: Iterable[tuple[str, str, Sequence[tuple[str, float]]]]) -> str:
+    """A `ranked` file, from rows of key, id and scored words. Ties keep their order."""
+    lines = []
+    for key, identifier, scored in rows:
+        entries = (f"{word} {score!r}" for word, score in sorted(scored, key=lambda e: -e[1]))
+        lines.append("\t".join(["RESULT", f"{key} {identifier}", *entries]) + "\n")
+    return "".join(lines)
+
+
+def kind_of(path: Path) -> str:
+    """Which prediction file this is, by its first row."""
+    if path.suffix.lower() == ".gz":
+        return "swords"
+    for _, kind in parse_lines(path, _kind_of_row):
+        return kind
+    raise LexSubConError(f"{path}: the file has no rows")
+
+
 def read_answers(path: Path, kind: str) -> Answers:
-    """Each id's answers, best first, from a `best`, `oot` or `ranked` file."""
+    """Each id's answers, best first, from a `best`, `oot`, `ranked` or `swords` file."""
+    if kind == "swords":
+        return read_result(path)
     parse: Callable[[str], tuple[str, list[str]]] = _parse_ranked
     if kind != "ranked":
         parse = partial(split_answer_line, separator=SEPARATORS[kind])
@@ -46,6 +73,15 @@ def read_answers(path: Path, kind: str) -> Answers:
         if numbers:
             logger.warning("%s, line %d (%d in all): %s", path, numbers[0], len(numbers), problem)
     return answers
+
+
+def _kind_of_row(line: str) -> str:
+    start = line.lstrip().upper()
+    if start.startswith(("{", "RESULT\t")):
+        return "swords" if start.startswith("{") else "ranked"
+    if "::" in line:
+        return "oot" if ":::" in line else "best"
+    raise ValueError(f"not a row of a best, oot, ranked or SWORDS result file: {line[:60]!r}")
 
 
 def _parse_ranked(line: str) -> tuple[str, list[str]]:

@@ -37,6 +37,10 @@ def read_gold(path: Path, encoding: str = "utf-8-sig") -> dict[str, Gold]:
     return _by_id(path, _parse_gold, encoding)
 
 
+def read_gold_lemmas(path: Path, encoding: str) -> dict[str, str]:
+    return _by_id(path, _parse_gold_lemma, encoding)
+
+
 def split_answer_line(line: str, separator: str) -> tuple[str, list[str]]:
     """The id and the entries of a line like `bright.a 1 :: clever;smart`."""
     head, found, rest = line.partition(separator)
@@ -76,6 +80,13 @@ def _parse_sentence(line: str) -> tuple[str, Sentence]:
     start, end = tokens[int(index)].span()
     pos = PARTS_OF_SPEECH[named[2].lower()]
     return identifier, Sentence(key, text, start, end, named[1].lower(), pos)
+
+
+def _parse_gold_lemma(line: str) -> tuple[str, str]:
+    identifier, _ = split_answer_line(line, "::")
+    key = line.partition("::")[0].strip().removesuffix(identifier).strip()
+    named = KEY.fullmatch(key)
+    return identifier, (named[1] if named else key).lower()
 
 
 def _parse_gold(line: str) -> tuple[str, Gold]:

@@ -18,6 +18,10 @@ class EnglishReader(WordNetCorpusReader):  # type: ignore[misc]
     def map_wn(self, version: str = "wordnet") -> None:
         """Skip the mapping for other languages, which needs a second copy of WordNet."""
 
+    def lemmatise(self, word: str, pos: str) -> str:
+        """As NLTK's WordNetLemmatizer, which can only read WordNet from NLTK's own folder."""
+        return str(min(self._morphy(word, pos), key=len, default=word))
+
 
 def open_reader(folder: Path) -> EnglishReader:
     root = str(folder.resolve())

@@ -22,8 +22,8 @@ def score(items: Sequence[Item], toolkit: Toolkit) -> pl.DataFrame:
     scores: list[float] = []
     for item in items:
         rows, learned = item.tables["candidates"], item.tables["learned"]
-        kept = [place for place, row in enumerate(rows) if row["kept"]]
-        best = sorted(kept, key=lambda place: -learned[place]["score"])[:CONTENDERS]
+        proposed = [place for place, row in enumerate(rows) if row["kept"] or not row["given"]]
+        best = sorted(proposed, key=lambda place: -learned[place]["score"])[:CONTENDERS]
         asked = sorted({*best, *(place for place, row in enumerate(rows) if row["given"])})
         old = item.instance.window(WINDOW)
         pairs = [(old.text, old.left + rows[place]["word"] + old.right) for place in asked]

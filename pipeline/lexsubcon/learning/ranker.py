@@ -10,9 +10,8 @@ from lexsubcon.learning.ranker_file import RankerFile
 from lexsubcon.learning.trees import Trees
 from lexsubcon.lexicon.inflection import inflect
 from lexsubcon.models.toolkit import Toolkit
+from lexsubcon.ranking import KEYS
 from lexsubcon.vectors import Floats
-
-KEYS = ["instance", "candidate"]
 
 
 class Ranker:
@@ -49,15 +48,16 @@ def scorer_inputs(clues: pl.DataFrame, slot: pl.DataFrame) -> pl.DataFrame:
 def prune(
     instances: Sequence[Instance], rows: pl.DataFrame, scores: Floats, count: int
 ) -> pl.DataFrame:
-    """The candidates: each pool's own best `count`, which are `kept`, and any `given` words."""
-    given = {(instance.id, lemma) for instance in instances for lemma in instance.given}
-    marks = [key in given for key in rows.select(KEYS).iter_rows()]
+    """The candidates: each pool's own best `count`, which are `kept`, and any listed words."""
+    listed = {(each.id, lemma): bool(each.given) for each in instances for lemma in each.listed}
+    marks = pl.Series([listed.get(key) for key in rows.select(KEYS).iter_rows()], dtype=pl.Boolean)
     own_score = pl.when(pl.col("source") != "given").then("prune_score")
     place = own_score.rank("ordinal", descending=True).over("instance")
     chosen = (
-        rows.with_columns(prune_score=scores, given=pl.Series(marks, dtype=pl.Boolean))
+        rows.with_columns(prune_score=scores, given=marks)
         .with_columns(kept=(place <= count).fill_null(False))
-        .filter(pl.col("kept") | pl.col("given"))
+        .filter(pl.col("kept") | pl.col("given").is_not_null())
+        .with_columns(pl.col("given").fill_null(False))
     )
     tags = {instance.id: instance.tag for instance in instances}
     words = [inflect(lemma, tags[name]) for name, lemma in chosen.select(KEYS).iter_rows()]

@@ -7,11 +7,11 @@ import numpy as np
 import polars as pl
 
 from lexsubcon.errors import LexSubConError
-from lexsubcon.learning.ranker import KEYS
 from lexsubcon.learning.trees import Trees
 from lexsubcon.metrics.semeval import OOT_ANSWERS
-from lexsubcon.metrics.summary import gold_from_rows, summarise
+from lexsubcon.metrics.summary import gold_from_rows, summarise, tally
 from lexsubcon.progress import Progress
+from lexsubcon.ranking import KEYS
 from lexsubcon.vectors import Floats
 
 FOLDS = 4
@@ -63,5 +63,6 @@ def measure(rows: pl.DataFrame, scores: Floats, instances: pl.DataFrame) -> dict
     scored = rows.select(KEYS).with_columns(score=scores)
     answers = dict(scored.group_by("instance").agg(ranked.head(OOT_ANSWERS)).iter_rows())
     gold = gold_from_rows(instances["instance", "gold"].iter_rows())
-    metrics, _ = summarise(gold, {name: words[:1] for name, words in answers.items()}, answers)
+    firsts = {name: words[:1] for name, words in answers.items()}
+    metrics, _ = summarise(tally(gold, firsts, answers))
     return metrics

@@ -10,18 +10,18 @@ def gap(gold: Gold, rankings: Answers) -> dict[str, float]:
     """One value for each item that has a single-word gold substitute."""
     values = {}
     for identifier, substitutes in gold.items():
-        single = [(word, count) for word, count in substitutes if _is_single(word) and count]
+        single = [(word, count) for word, count in substitutes if is_single(word) and count]
         if single:
             counts = dict(single)
             # A word listed twice would earn twice, and could take GAP past 1.
-            ranked = dict.fromkeys(filter(_is_single, rankings.get(identifier, ())))
+            ranked = dict.fromkeys(filter(is_single, rankings.get(identifier, ())))
             reached = _precision_sum([counts.get(word, 0) for word in ranked])
             ideal = _precision_sum(sorted((count for _, count in single), reverse=True))
             values[identifier] = reached / ideal
     return values
 
 
-def _is_single(word: str) -> bool:
+def is_single(word: str) -> bool:
     return " " not in word and "-" not in word
 
 

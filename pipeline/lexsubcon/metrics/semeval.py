@@ -1,5 +1,6 @@
-"""best, oot and their modes as the SemEval-2007 scorer computes them, quirks included; and P@1.
+"""best, oot and their modes as the SemEval-2007 scorer computes them, quirks included.
 
+Also precision and recall at a depth, which count every gold line and have no quirks.
 Each function gives one value per item that counts. A missing answer scores 0.
 """
 
@@ -71,12 +72,20 @@ def mode_found(items: Mapping[str, ScoredItem], answers: Answers, depth: int) ->
     }
 
 
-def precision_at_1(gold: Gold, answers: Answers) -> dict[str, float]:
-    """For every gold line: whether the first answer is one of its substitutes, as written."""
+def precision_at(gold: Gold, answers: Answers, depth: int) -> dict[str, float]:
+    return {name: _hits(gold, answers, name, depth) / depth for name in gold}
+
+
+def recall_at(gold: Gold, answers: Answers, depth: int) -> dict[str, float]:
     return {
-        identifier: float(any(word in answers.get(identifier, ())[:1] for word, _ in substitutes))
-        for identifier, substitutes in gold.items()
+        name: _hits(gold, answers, name, depth) / max(1, len(dict(substitutes)))
+        for name, substitutes in gold.items()
     }
+
+
+def _hits(gold: Gold, answers: Answers, identifier: str, depth: int) -> int:
+    """How many gold substitutes, as written, are among the first `depth` answers."""
+    return len(dict(gold[identifier]).keys() & answers.get(identifier, ())[:depth])
 
 
 def _given(answers: Answers, identifier: str) -> list[str]:

@@ -1,12 +1,19 @@
-"""Per-item values -> the figures that papers report, in percent."""
+"""Gold and answers in SemEval's style -> the figures that papers report, in percent."""
 
 from collections.abc import Iterable, Mapping
-from statistics import fmean
 from typing import Any
 
 from lexsubcon.metrics import semeval
 from lexsubcon.metrics.gap import gap
 from lexsubcon.metrics.semeval import Answers, Gold
+from lexsubcon.metrics.tally import Tally, mean_of, percent
+
+# The counts that are reported, each with the metrics whose items it counts.
+COUNTS = {
+    "scored_items": ("best", "oot"),
+    "items_with_mode": ("best_mode", "oot_mode"),
+    "gap_items": ("gap",),
+}
 
 
 def gold_from_rows(rows: Iterable[tuple[Any, ...]]) -> Gold:
@@ -18,15 +25,14 @@ def gold_from_rows(rows: Iterable[tuple[Any, ...]]) -> Gold:
     }
 
 
-def summarise(
+def tally(
     gold: Gold,
     best: Answers | None = None,
     oot: Answers | None = None,
     ranked: Answers | None = None,
-) -> tuple[dict[str, float | None], dict[str, int]]:
-    """The metrics that the given answers allow, and how many items stand behind them."""
+) -> dict[str, Tally]:
+    """The metrics that the given answers allow."""
     values: dict[str, dict[str, float]] = {}
-    counts: dict[str, int] = {}
     items = semeval.scored_items(gold)
     if best is not None:
         values["best"] = semeval.best(items, best)
@@ -35,14 +41,21 @@ def summarise(
         values["oot"] = semeval.oot(items, oot)
         values["oot_mode"] = semeval.mode_found(items, oot, semeval.OOT_ANSWERS)
     if (generated := oot if best is None else best) is not None:
-        values["p_at_1"] = semeval.precision_at_1(gold, generated)
-        counts["scored_items"] = len(items)
-        counts["items_with_mode"] = sum(item.mode is not None for item in items.values())
+        values["p_at_1"] = semeval.precision_at(gold, generated, 1)
+    if oot is not None:
+        values["p_at_3"] = semeval.precision_at(gold, oot, 3)
+        values["r_at_10"] = semeval.recall_at(gold, oot, 10)
     if ranked is not None:
         values["gap"] = gap(gold, ranked)
-        counts["gap_items"] = len(values["gap"])
-    return {name: _percent(per_item) for name, per_item in values.items()}, counts
+    return {name: mean_of(per_item) for name, per_item in values.items()}
 
 
-def _percent(values: Mapping[str, float]) -> float | None:
-    return round(100 * fmean(values.values()), 2) if values else None
+def summarise(tallies: Mapping[str, Tally]) -> tuple[dict[str, float | None], dict[str, int]]:
+    """The metrics, and how many items stand behind them."""
+    counts = {
+        count: len(tallies[name])
+        for count, names in COUNTS.items()
+        for name in names
+        if name in tallies
+    }
+    return {name: percent(each) for name, each in tallies.items()}, counts

@@ -1,25 +1,25 @@
-"""The data flow: which steps a config asks for, and what each one reads."""
+"""The targets in results/NAME/ that a config leads to."""
 
 import json
-import math
 from collections.abc import Mapping
 from pathlib import Path
 
 from lexsubcon.config import EXECUTION_KEYS, Config
-from lexsubcon.datasets.manifest import Table, own_dataset, read_manifest
-from lexsubcon.errors import LexSubConError
+from lexsubcon.datasets.manifest import own_dataset, read_manifest
+from lexsubcon.datasets.predictions import FILE_NAMES
+from lexsubcon.planning.flow import Flow
 from lexsubcon.planning.step import Step
 from lexsubcon.planning.steps import Steps
 
-INSTANCES_PER_SHARD = 500
-# Below this, embedding only the glosses that come up is quicker than building the table.
-INSTANCES_FOR_GLOSS_TABLE = 1000
-ENCODER_FILE = "{key}/encoder/lexsubcon.json"
-PRUNER_FILES = ("{key}/candidates.parquet", "{key}/pruner.json")
 RANKER_FILE = "ranker.json"
-RANK_FILES = ("ranking.parquet", "predictions.best", "predictions.oot")
 SUBSTITUTES_FILES = ("substitutes.csv", "substitutes.jsonl")
 METRICS_FILES = ("metrics.json", "config.yaml")
+GAP_FOLDER = "gap"
+GAP_FILES = ("gap.json", f"{GAP_FOLDER}/config.yaml")
+# The prediction files of each task.
+GENERATIVE_KINDS = ("best", "oot")
+SWORDS_KINDS = (*GENERATIVE_KINDS, "swords")
+GAP_KINDS = ("ranked",)
 
 
 class Plan:
@@ -33,15 +33,13 @@ class Plan:
         }
         self.datasets = read_manifest().datasets | own
         self.steps = Steps(config, self.cache)
-        self.wordnet = self.steps.add("wordnet", {"checksums": read_manifest().wordnet.files})
-        self._window = {"window": config.window}
-        self._precision = {"precision": config.precision}
-        self.word_table = self._table("word_table", {}, "masked_lm", "senses")
-        self._gloss_table = self._table("gloss_table", {"word_table": self.word_table}, "senses")
+        self.flow = Flow(config, self.datasets, self.steps)
         for name, dataset in self.datasets.items():
             self._plan_metrics(name)
-            if config.learns and (not dataset.table or dataset.table.labelled):
-                self._plan_ranker(name)
+            if not dataset.is_swords and (not dataset.table or dataset.table.labelled):
+                self._plan_gap(name)
+                if config.learns:
+                    self._plan_ranker(name)
 
     def job(self, output: str) -> tuple[Step, int]:
         """The step and the shard that write this file."""
@@ -66,173 +64,78 @@ class Plan:
         return json.dumps(description, sort_keys=True)
 
     def _plan_metrics(self, name: str) -> None:
-        config, dataset = self.config, self.datasets[name]
-        splits = dataset.split_names(config.split)
-        instances, size = self._instances(name, splits, config.limit)
-        shards = min(config.shards or math.ceil(size / INSTANCES_PER_SHARD), size)
-        tabled = config.pool.mode == "wide" and size >= INSTANCES_FOR_GLOSS_TABLE
-        optional = {"gloss_table": self._gloss_table} if tabled else {}
-        trained_on = config.finetuning.dataset or dataset.encoder_trained_on
-        known = {"instances": instances, "finetuned_encoder": self._encoder(trained_on), **optional}
-        known["pool"] = self._pool(instances, shards, optional)
-        known["candidates"] = self._candidates(instances, known["pool"])
-        for feature in config.declared_features():
-            known[feature] = self._feature(feature, known, shards)
-
-        folder = self.results / name
-        shown = {t: self._merge(known[t], folder, t) for t in ("instances", "pool", "candidates")}
-        shown |= {f: self._merge(known[f], folder / "features", f) for f in config.features}
-        weighing = {"weights": config.weights, "standardise": config.standardise}
-        rank = self.steps.add("rank", weighing, shown, folder=folder, outputs=RANK_FILES)
-        settings = {
-            "dataset": name,
-            "split": "all" if config.split == "all" else splits[0],
-            "trained_on": f"{trained_on} {self.datasets[trained_on].training_split}",
-            "config": config.model_dump(exclude=EXECUTION_KEYS),
-            "ranker_settings": config.ranker_settings(),
-        }
-        inputs = {"instances": shown["instances"], "rank": rank}
+        dataset, folder = self.datasets[name], self.results / name
+        split = dataset.split_name(self.config.split)
+        shown = self._show(name, *self.flow.generative_instances(name, split), folder)
+        kinds = SWORDS_KINDS if dataset.is_swords else GENERATIVE_KINDS
+        inputs = {"instances": shown["instances"], "rank": self._rank(shown, folder, kinds)}
         if dataset.table:
             learned = {"learned": shown["learned"]} if "learned" in shown else {}
             inputs["substitutes"] = self.steps.add(
                 "substitutes",
-                {"weights": config.weights},
-                {**inputs, **learned, "wordnet": self.wordnet},
+                {"weights": self.config.weights},
+                {**inputs, **learned, "wordnet": self.flow.wordnet},
                 folder=folder,
                 outputs=SUBSTITUTES_FILES,
                 table=dataset.table.path,
             )
-        ranker = config.ranker_file if config.pool.mode == "wide" else None
-        self.steps.add(
-            "metrics", settings, inputs, folder=folder, outputs=METRICS_FILES, ranker=ranker
-        )
+        self._measure(name, split, inputs, METRICS_FILES)
+
+    def _plan_gap(self, name: str) -> None:
+        folder, split = self.results / name, self.datasets[name].split_name(self.config.split)
+        shown = self._show(name, *self.flow.ranking_instances(name, split), folder / GAP_FOLDER)
+        inputs = {"instances": shown["instances"], "rank": self._rank(shown, folder, GAP_KINDS)}
+        self._measure(name, split, inputs, GAP_FILES)
 
     def _plan_ranker(self, name: str) -> None:
-        config, dataset = self.config, self.datasets[name]
-        instances, shards = self._training_instances(name, config.limit)
-        candidates = self.steps.add(
-            "train_pruner",
-            {**self._window, "options": config.candidates.model_dump()},
-            {"instances": instances, "pool": self._pool(instances, shards)},
-            outputs=PRUNER_FILES,
-        )
-        inputs = {"instances": instances, "candidates": candidates}
-        inputs["validation"] = self._feature("validation", inputs, shards)
+        dataset = self.datasets[name]
         data = {"dataset": name, "split": dataset.training_split, "credit": dataset.credit}
-        settings = {"trained_on": data, "ranker_settings": config.ranker_settings()}
-        folder = self.results / name
+        settings = {"trained_on": data, "ranker_settings": self.config.ranker_settings()}
+        inputs, folder = self.flow.ranker_training(name), self.results / name
         self.steps.add("train_ranker", settings, inputs, folder=folder, outputs=(RANKER_FILE,))
 
-    def _instances(
-        self, name: str, split_names: list[str], limit: int | None, training: bool = False
-    ) -> tuple[Step, int]:
-        if table := self.datasets[name].table:
-            return self._tagging(table, limit, training)
-        splits = [self.datasets[name].splits[split] for split in split_names]
-        if not training:
-            splits = [split.model_copy(update={"not_for_training": None}) for split in splits]
-        settings = {
-            "splits": [split.model_dump() for split in splits],
-            "encoding": self.datasets[name].encoding,
-            "checksums": [
-                file.checksum() for each in splits for file in (each.sentences, each.gold)
-            ],
-            "limit": limit,
+    def _show(self, name: str, instances: Step, size: int, folder: Path) -> dict[str, Step]:
+        """The scoring stages' tables, merged into `folder`."""
+        known = self.flow.scoring(instances, size, self._encoder_dataset(name))
+        places = dict.fromkeys(("instances", "pool", "candidates"), folder)
+        places |= dict.fromkeys(self.config.features, folder / "features")
+        return {
+            table: self.steps.add(
+                "merge", {}, {"shards": known[table]}, folder=place, outputs=(f"{table}.parquet",)
+            )
+            for table, place in places.items()
         }
-        size = sum(split.usable_items for split in splits)
-        return self.steps.add("instances", settings), min(size, limit or size)
 
-    def _tagging(self, table: Table, limit: int | None, training: bool) -> tuple[Step, int]:
-        size = table.labelled if training else table.rows
-        if not size:
-            raise LexSubConError(f"{table.path} has no column gold, so nothing can train on it")
-        settings = {"labelled": size < table.rows, "limit": limit, "format": table.path.suffix}
-        step = self.steps.add(
-            "tagging",
-            settings | self._precision,
-            {"wordnet": self.wordnet},
-            self.steps.models("masked_lm"),
-            table=table.path,
-        )
-        return step, min(size, limit or size)
+    def _rank(self, shown: Mapping[str, Step], folder: Path, kinds: tuple[str, ...]) -> Step:
+        config = self.config
+        settings = {"weights": config.weights, "standardise": config.standardise, "kinds": kinds}
+        return self.steps.add("rank", settings, shown, folder=folder, outputs=rank_files(kinds))
 
-    def _training_instances(self, name: str, limit: int | None = None) -> tuple[Step, int]:
-        """The step and its number of shards, which the config's `shards` doesn't reach."""
-        split = self.datasets[name].training_split
-        instances, size = self._instances(name, [split], limit, training=True)
-        return instances, math.ceil(size / INSTANCES_PER_SHARD)
+    def _measure(
+        self, name: str, split: str, inputs: Mapping[str, Step], outputs: tuple[str, ...]
+    ) -> None:
+        config, dataset, trained_on = self.config, self.datasets[name], self._encoder_dataset(name)
+        swords = dataset.splits_of(split) if dataset.is_swords else []
+        settings = {
+            "dataset": name,
+            "split": split,
+            "kinds": inputs["rank"].settings["kinds"],
+            "swords": [each.model_dump() for each in swords],
+            "encoder_data": {
+                "dataset": trained_on,
+                "split": self.datasets[trained_on].training_split,
+            },
+            "config": config.model_dump(exclude=EXECUTION_KEYS),
+            "ranker_settings": config.ranker_settings(),
+        }
+        folder = self.results / name
+        ranker = config.ranker_file if config.pool.mode == "wide" else None
+        self.steps.add("metrics", settings, inputs, folder=folder, outputs=outputs, ranker=ranker)
 
-    def _table(self, name: str, inputs: Mapping[str, Step], *roles: str) -> Step:
-        inputs = {"wordnet": self.wordnet, **inputs}
-        return self.steps.add(name, self._precision, inputs, self.steps.models(*roles))
+    def _encoder_dataset(self, name: str) -> str:
+        return self.config.finetuning.dataset or self.datasets[name].encoder_trained_on
 
-    def _pool(
-        self, instances: Step, shards: int, optional: Mapping[str, Step] | None = None
-    ) -> Step:
-        module, options = self.config.pool_builder()
-        settings = {**self._window, **self._precision, "module": module, "options": options}
-        inputs = {"instances": instances, "wordnet": self.wordnet, **(optional or {})}
-        if self.config.pool.mode == "wide":
-            inputs["word_table"] = self.word_table
-        models = self.steps.models("masked_lm", "senses")
-        return self.steps.add("pool", settings, inputs, models, shards)
 
-    def _candidates(self, instances: Step, pool: Step) -> Step:
-        config, wide = self.config, self.config.pool.mode == "wide"
-        return self.steps.add(
-            "candidates",
-            {**self._window, "options": config.candidates.model_dump()},
-            {"instances": instances, "pool": pool},
-            shards=pool.shards,
-            stage="prune" if wide else None,
-            ranker=config.ranker_file if wide else None,
-        )
-
-    def _feature(self, name: str, known: Mapping[str, Step], shards: int) -> Step:
-        """`known` has the steps that a feature may declare, by name."""
-        feature = self.config.declared_features()[name]
-        settings = {"module": feature.module, "tables": feature.tables, **self._window}
-        settings |= {"options": self.config.options(feature), **self._precision}
-        inputs = {table: known[table] for table in ("instances", "candidates", *feature.tables)}
-        inputs |= {file: known[file] for file in feature.files if file in known}
-        models = {role: known.get(role) or self.steps.models(role)[role] for role in feature.models}
-        return self.steps.add(
-            name,
-            settings,
-            {**inputs, "wordnet": self.wordnet},
-            models,
-            shards,
-            stage="feature",
-            ranker=self.config.ranker_file if "ranker" in feature.files else None,
-        )
-
-    def _encoder(self, dataset: str) -> Step:
-        """`split`, `limit` and `shards` concern what is scored, so none of them reaches this."""
-        config, add = self.config, self.steps.add
-        instances, shards = self._training_instances(dataset)
-        translated, translating_shards = self._training_instances(
-            dataset, config.finetuning.back_translations
-        )
-        translator = {"translator": self.steps.translator()}
-        back_translation = add(
-            "back_translation",
-            self._window,
-            {"instances": translated},
-            translator,
-            translating_shards,
-        )
-        inputs = {"instances": instances, "back_translation": back_translation}
-        if config.finetuning.labels.wrong is not None:
-            inputs["candidates"] = self._candidates(instances, self._pool(instances, shards))
-        settings = {**self._window, "sense_method": config.sense_method}
-        pairs = add(
-            "pairs", settings, {**inputs, "wordnet": self.wordnet}, self.steps.models("senses")
-        )
-        options = config.finetuning.model_dump(exclude={"dataset", "back_translations"})
-        training = {"labels": options.pop("labels"), "options": {**options, "seed": config.seed}}
-        models = self.steps.models("sentence_encoder")
-        return add("finetune", training, {"pairs": pairs}, models, outputs=(ENCODER_FILE,))
-
-    def _merge(self, step: Step, folder: Path, name: str) -> Step:
-        outputs = (f"{name}.parquet",)
-        return self.steps.add("merge", {}, {"shards": step}, folder=folder, outputs=outputs)
+def rank_files(kinds: tuple[str, ...]) -> tuple[str, ...]:
+    ranking = f"{GAP_FOLDER}/ranking.parquet" if kinds == GAP_KINDS else "ranking.parquet"
+    return (ranking, *(FILE_NAMES[kind] for kind in kinds))

@@ -35,6 +35,10 @@ def _check(step: Step) -> None:
         from lexsubcon.stages.instances import read_splits
 
         read_splits(step.settings)
+    elif step.name in ("outside_feature", "outside_candidates"):
+        from lexsubcon.datasets.outside import read_outside
+
+        read_outside(step.files["table"], scored=step.name == "outside_feature")
     elif step.name == "wordnet":
         from lexsubcon.datasets.wordnet_download import fetch_wordnet
 

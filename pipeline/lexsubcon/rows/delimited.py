@@ -2,7 +2,7 @@
 
 import csv
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -28,24 +28,25 @@ class Header:
     spaced: bool  # typed with a space after each separator
 
 
-def find_header(path: Path) -> Header:
-    """The first line with a cell `text`. Any above it are taken for a title."""
+def find_header(path: Path, required: Sequence[str]) -> Header:
+    """The first line that names the first `required` column. Any above it are taken for a title."""
+    key = required[0]
     for number, line in islice(numbered_lines(path), HEADER_LINES):
         for separator in SEPARATORS:
             try:
                 (cells,) = csv.reader([line], delimiter=separator, skipinitialspace=True)
             except csv.Error:
                 continue
-            if "text" in map(canonical, cells) and (len(cells) > 1 or separator == SEPARATORS[-1]):
+            if key in map(canonical, cells) and (len(cells) > 1 or separator == SEPARATORS[-1]):
                 if SURROGATE.search(line):
                     raise line_error(path, number, NOT_UTF8)
                 names = _without_blank_end([cell.strip() for cell in cells])
-                check_columns(path, names)
+                check_columns(path, names, required)
                 used = separator if len(cells) > 1 else NO_SEPARATOR
                 return Header(number, used, names, line.count(f"{used} ") >= max(1, len(cells) - 1))
+    advice = ", or for one sentence a line name the file .txt" if key == "text" else ""
     raise LexSubConError(
-        f"{path}: no column is named text in its first {HEADER_LINES} lines; "
-        "add a header, or for one sentence a line name the file .txt"
+        f"{path}: no column is named {key} in its first {HEADER_LINES} lines; add a header{advice}"
     )
 
 

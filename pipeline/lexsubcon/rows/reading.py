@@ -1,6 +1,6 @@
-"""Opens a user's file of texts by its suffix. No file is ever held in memory whole."""
+"""Opens a user's table or file of texts by its suffix. No file is ever held in memory whole."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -25,10 +25,10 @@ def format_of(path: Path) -> str:
     return suffix
 
 
-def open_rows(path: Path) -> RowFile:
+def open_rows(path: Path, required: Sequence[str] = ("text",)) -> RowFile:
     """Reads the file through once, so that a fault of the whole file shows before any work."""
     try:
-        file = _open(path, format_of(path))
+        file = _open(path, format_of(path), required)
     except pa.ArrowException as error:
         raise LexSubConError(f"{path} is not a Parquet file, or is damaged") from error
     except OSError as error:
@@ -38,21 +38,23 @@ def open_rows(path: Path) -> RowFile:
     return file
 
 
-def _open(path: Path, suffix: str) -> RowFile:
+def _open(path: Path, suffix: str, required: Sequence[str]) -> RowFile:
     if suffix == ".parquet":
         with path.open("rb") as file:
             schema = pq.read_schema(file).remove_metadata()
-        check_columns(path, schema.names)
+        check_columns(path, schema.names, required)
         rows = partial(_parquet_rows, path)
     elif suffix == ".jsonl":
         rows = partial(json_rows, path)
         schema = json_schema(rows())
         if schema.names:  # keys may differ in case from line to line
-            check_columns(path, set(map(canonical, schema.names)))
+            check_columns(path, set(map(canonical, schema.names)), required)
     elif suffix == ".txt":
         rows, schema = partial(plain_rows, path), pa.schema({"text": pa.string()})
+        if set(required) != {"text"}:
+            raise LexSubConError(f"{path}: a .txt file has no columns; name a table .csv or .tsv")
     else:
-        header = find_header(path)
+        header = find_header(path, required)
         rows = partial(delimited_rows, path, header)
         schema = pa.schema(dict.fromkeys(header.names, pa.string()))
     return RowFile(path, schema, sum(1 for _ in rows()), rows)

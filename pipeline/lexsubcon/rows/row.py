@@ -1,7 +1,7 @@
 """A row of a user's file, whatever its format, and the query that its cells make."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -50,12 +50,13 @@ def canonical(name: str) -> str:
     return name.strip().lower()
 
 
-def check_columns(path: Path, names: Iterable[str]) -> None:
+def check_columns(path: Path, names: Iterable[str], required: Sequence[str]) -> None:
     seen = set()
     for name in names:
-        key = canonical(name) if canonical(name) in QUERY_COLUMNS else name
+        key = canonical(name) if canonical(name) in (*QUERY_COLUMNS, *required) else name
         if key in seen:
             raise LexSubConError(f"{path}: two columns are named {key!r}")
         seen.add(key)
-    if "text" not in seen:
-        raise LexSubConError(f"{path} has no column named text, only {sorted(seen)[:20]}")
+    for name in required:
+        if name not in seen:
+            raise LexSubConError(f"{path} has no column named {name}, only {sorted(seen)[:20]}")

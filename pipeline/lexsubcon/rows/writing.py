@@ -1,8 +1,6 @@
 """Writes each input row again, with its substitutes or its error."""
 
 import csv
-import json
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
@@ -13,19 +11,19 @@ import pyarrow.parquet as pq
 from pydantic_core import to_json
 
 from lexsubcon.errors import LexSubConError
-from lexsubcon.files import FORMAT_VERSION, written_atomically
+from lexsubcon.files import written_atomically
+from lexsubcon.plain_text import for_spreadsheet, for_terminal
 from lexsubcon.rows.reading import format_of
 from lexsubcon.rows.row import Row, RowFile, canonical
-from lexsubcon.suggesting.display import as_table, printable
+from lexsubcon.suggesting.display import as_table
 from lexsubcon.suggesting.results import Suggestion
-from lexsubcon.tables import METADATA_KEY
+from lexsubcon.tables import metadata
 
 Answer = tuple[Row, Suggestion | LexSubConError]
 
 SHEET_COLUMNS = ("substitutes", "confidences", "rewritten", "error")
 NESTED_COLUMNS = ("substitutes", "error")
 ADDED_COLUMNS = {".txt": (), ".csv": SHEET_COLUMNS, ".tsv": SHEET_COLUMNS}
-FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.,]*(?:[eE][+-]?\d+)?%?\s*\Z))")
 SUBSTITUTE = pa.struct(
     {
         "word": pa.string(),
@@ -87,7 +85,7 @@ def write_tables(answers: Iterable[Answer], file: TextIO) -> None:
         shown = (
             as_table(result)
             if isinstance(result, Suggestion)
-            else printable(f"{row.place}: {result}")
+            else for_terminal(f"{row.place}: {result}")
         )
         print(shown, end="\n\n", file=file, flush=True)
 
@@ -107,9 +105,8 @@ def _write_sheet(answers: Iterable[Answer], schema: pa.Schema, file: TextIO, mar
 
 
 def _write_parquet(answers: Iterator[Answer], own: pa.Schema, path: Path) -> None:
-    header = json.dumps({"format_version": FORMAT_VERSION, "provenance": {}})
     added = [("substitutes", pa.list_(SUBSTITUTE)), ("error", pa.string())]
-    schema = pa.schema([*own, *added], metadata={METADATA_KEY: header})
+    schema = pa.schema([*own, *added], metadata=metadata({}))
     texts = [field.name for field in own if field.type == pa.string()]
 
     def record(row: Row, result: Suggestion | LexSubConError) -> Mapping[str, Any]:
@@ -124,9 +121,7 @@ def _write_parquet(answers: Iterator[Answer], own: pa.Schema, path: Path) -> Non
 
 
 def _inert(cell: Any) -> str:
-    """The cell as text that no spreadsheet will run as a formula."""
-    text = _as_text(cell) or ""
-    return f"'{text}" if FORMULA.match(text) else text
+    return for_spreadsheet(_as_text(cell) or "")
 
 
 def _as_text(cell: Any) -> str | None:

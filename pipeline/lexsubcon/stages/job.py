@@ -51,6 +51,10 @@ class Job:
 def as_instances(table: pl.DataFrame) -> list[Instance]:
     fields = ("instance", "text", "start", "end", "lemma", "pos", "tag")
     return [
-        replace(Instance(*(row[name] for name in fields)), given=tuple(row.get("given", ())))
+        replace(
+            Instance(*(row[name] for name in fields)),
+            given=tuple(row.get("given", ())),
+            offered=tuple(row.get("offered", ())),
+        )
         for row in table.iter_rows(named=True)
     ]

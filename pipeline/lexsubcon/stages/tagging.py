@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from lexsubcon.datasets.own_table import read_table
+from lexsubcon.datasets.splits import subset
 from lexsubcon.lexicon.readings import candidate_lemma
 from lexsubcon.lexicon.wordnet import WordNet
 from lexsubcon.progress import chunks
@@ -24,7 +25,7 @@ SCHEMA = pl.Schema({**instances.SCHEMA, "given": WORDS, "typed": WORDS, "be": pl
 def run(job: Job) -> None:
     entries = read_table(job.inputs["table"][0])
     names = [name for name, each in entries.items() if each.gold or not job.settings["labelled"]]
-    kept = instances.subset(names, job.settings["limit"])
+    kept = subset(names, job.settings["limit"])
     tagger = Tagger(job.toolkit)
     rows = [
         _row(slot, entries[slot.instance.id].gold, job.toolkit.wordnet)

@@ -1,12 +1,10 @@
 """A suggestion as a table for people."""
 
-import re
-
+from lexsubcon.plain_text import for_terminal
 from lexsubcon.suggesting.results import Suggestion
 
 CONTEXT_CHARACTERS = 60
 POS_NAMES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
-CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def as_table(found: Suggestion) -> str:
@@ -19,9 +17,4 @@ def as_table(found: Suggestion) -> str:
     for place, each in enumerate(found.substitutes, start=1):
         confidence = "" if each.confidence is None else f"{each.confidence:.2f}"
         lines.append(f"{place:>2}  {each.word:<{width}}  {each.score:>6.2f}  {confidence:>10}")
-    return "\n".join(printable(line).rstrip() for line in lines)
-
-
-def printable(line: str) -> str:
-    """A terminal would obey the control characters in a user's text."""
-    return CONTROL.sub(" ", line)
+    return "\n".join(for_terminal(line).rstrip() for line in lines)

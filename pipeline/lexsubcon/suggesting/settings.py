@@ -15,6 +15,8 @@ def library_config(
     """It lists only the features that carry weight, and `learned`, which gives the confidence."""
     weights = {**others.get("weights", {}), **weights}
     config = load_config({"preset": preset, **others, "weights": weights})
+    if config.outside.features or config.outside.candidates:
+        raise LexSubConError("config key 'outside' is for the workflow, whose instances have ids")
     used = {name: w for name, w in config.weights.items() if w or name == "learned"}
     if "sentence" in used and not has_encoder:
         del used["sentence"]

@@ -59,7 +59,7 @@ def _gather(
     search = Search(vocabulary, target, own_forms, readings)
     sources = search.propose(proposals, neighbourhood)
     proposed = len(sources)
-    sources |= {lemma: "given" for lemma in instance.given if lemma not in sources}
+    sources |= {lemma: "given" for lemma in instance.listed if lemma not in sources}
 
     words = vocabulary.look_up(list(sources), toolkit)
     scores = search.scores(words)

@@ -114,7 +114,7 @@ class _Reader:
         return {pos: Vocabulary(table, pos, self.lm) for pos in inflection.TAGS}
 
 
-def common_entries(wordnet: WordNet, rarest_zipf: float = RAREST_ZIPF) -> list[tuple[str, str]]:
+def common_entries(wordnet: WordNet) -> list[tuple[str, str]]:
     """Frequency misleads on phrases, so those are all verbs and adverbs, and what SemCor has."""
     counted = wordnet.table.select("lemmas", "counts").explode("lemmas", "counts")
     attested = set(counted.filter(pl.col("counts") > 0)["lemmas"])
@@ -122,7 +122,7 @@ def common_entries(wordnet: WordNet, rarest_zipf: float = RAREST_ZIPF) -> list[t
         (lemma, pos)
         for lemma, pos in wordnet.entries()
         if (
-            zipf_frequency(lemma, "en") >= rarest_zipf
+            zipf_frequency(lemma, "en") >= RAREST_ZIPF
             if lemma.isalpha()
             else pos in "vr" or lemma in attested
         )

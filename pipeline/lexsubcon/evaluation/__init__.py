@@ -1,0 +1,1 @@
+"""Scores prediction files from any system, and compares systems."""

@@ -1,0 +1,23 @@
+"""Runs a stage that needs no model, in this process."""
+
+from importlib import import_module
+
+import polars as pl
+
+from lexsubcon import tables
+from lexsubcon.models.toolkit import Toolkit
+from lexsubcon.stages.job import Job
+
+
+def run_stage(stage, folder, inputs, **settings):
+    """Its output, from inputs that are tables or paths."""
+    paths = {}
+    for name, given in inputs.items():
+        paths[name] = [given]
+        if isinstance(given, pl.DataFrame):
+            paths[name] = [folder / f"{name}.parquet"]
+            tables.write(given, paths[name][0], {})
+    output = folder / "output.parquet"
+    job = Job(stage, settings, paths, [output], 1, 1, Toolkit({}, "cpu", None), {})
+    import_module(f"lexsubcon.stages.{stage}").run(job)
+    return tables.read(output)
