@@ -16,9 +16,10 @@ from lexsubcon.config import load_config
 from lexsubcon.datasets.manifest import read_manifest
 from lexsubcon.datasets.splits import read_split
 from lexsubcon.learning import training
-from lexsubcon.learning.ranker import KEYS, Ranker, pruner_inputs, scorer_inputs
+from lexsubcon.learning.ranker import Ranker, pruner_inputs, scorer_inputs
 from lexsubcon.learning.trees import Trees
-from lexsubcon.metrics.summary import gold_from_rows, summarise
+from lexsubcon.metrics.summary import gold_from_rows, summarise, tally
+from lexsubcon.ranking import KEYS
 from lexsubcon.scoring import compute_tables
 from lexsubcon.stages.job import as_instances
 from lexsubcon.store import open_toolkit
@@ -69,7 +70,7 @@ def main(count: int = 600) -> None:
     for name, scorer in scorers.items():
         scored = rows.with_columns(score=scorer.log_odds(inputs)).sort("score", descending=True)
         ranked = dict(scored.group_by("instance").agg("candidate").rows())
-        print(name, *summarise(gold, ranked=ranked))
+        print(name, *summarise(tally(gold, ranked=ranked)))
 
 
 if __name__ == "__main__":

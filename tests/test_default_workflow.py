@@ -66,6 +66,11 @@ def test_the_shipped_ranker_says_that_it_was_trained_for_other_models(first_run,
     assert len(result["signature"]["ranker"]["mismatches"]) == 3
 
 
+def test_the_library_finds_a_runs_encoder(checkout, first_run):
+    (encoder,) = (checkout.root / "results/cache/finetune").glob("*/encoder")
+    assert find_encoder(checkout.root / "results/sample") == encoder
+
+
 def test_a_weight_reruns_only_ranking_and_metrics(checkout, first_run):
     assert checkout.run("weights={learned: 0.5, gloss: 2}").rules == {"rank", "metrics"}
     ranking = tables.read(checkout.root / "results/sample/ranking.parquet")
@@ -181,11 +186,6 @@ def test_outside_candidates_are_ranked_beside_ours(checkout, first_run, outside_
     checkout.shell("lexsubcon run results/sample/metrics.json --configfile both.yaml")
     ranking = tables.read(checkout.root / "results/sample/ranking.parquet").filter(instance="17")
     assert (len(ranking), ranking["candidate"][0]) == (42, "zzxq")
-
-
-def test_the_library_finds_a_runs_encoder(checkout, first_run):
-    (encoder,) = (checkout.root / "results/cache/finetune").glob("*/encoder")
-    assert find_encoder(checkout.root / "results/sample") == encoder
 
 
 def test_a_fault_in_a_users_file_is_named(checkout):
