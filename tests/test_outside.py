@@ -40,6 +40,11 @@ def test_tables_as_people_save_them(saved, text):
     assert read_outside(saved(text), scored=True).rows() == ROWS
 
 
+def test_a_plain_decimal_comma_settles_the_doubtful_ones(saved):
+    text = "instance;candidate;score\n1;able;1,250\n1;apt;0,125\n"
+    assert read_outside(saved(text), scored=True)["score"].to_list() == [1.25, 0.125]
+
+
 def test_parquet_and_json_lines_with_numbers_for_ids(saved, tmp_path):
     table = pl.read_csv(saved(CLEAN))
     table.write_parquet(tmp_path / "scores.parquet")
@@ -54,6 +59,7 @@ def test_parquet_and_json_lines_with_numbers_for_ids(saved, tmp_path):
         (CLEAN + "1,clever,0.6\n", "line 5: a second score for 'clever'"),
         (CLEAN + "3,able,nan\n", "line 5: the score 'nan' is not a finite number"),
         (CLEAN + "3,able,\n", "line 5: the score '' is not"),
+        (CLEAN + '3,able,"1,250"\n', "line 5: the comma in '1,250' may mark decimals or thousands"),
         (CLEAN + ",able,1\n", "line 5: the instance is empty"),
         (CLEAN + "3,able;apt,1\n", "line 5: a candidate has a semicolon"),
         (CLEAN.replace("score", "value"), "score"),

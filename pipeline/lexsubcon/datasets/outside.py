@@ -13,12 +13,14 @@ from lexsubcon.suggesting.queries import tidy_candidates
 
 SCHEMA = pl.Schema({"instance": pl.String(), "candidate": pl.String(), "score": pl.Float64()})
 DECIMAL_COMMA = re.compile(r"[^,.]*,[^,.]*")
+MAYBE_THOUSANDS = re.compile(r"\s*[+-]?[1-9]\d{0,2},\d{3}\s*")
 
 
 def read_outside(path: Path, scored: bool) -> pl.DataFrame:
     """One row for each instance and lower-cased candidate. Unless `scored`, scores are null."""
     columns = ("candidate", "instance", "score")[: 3 if scored else 2]
     scores: dict[tuple[str, str], float | None] = {}
+    doubtful, has_decimal_commas = "", False
     for row in open_rows(path, columns).rows():
         try:
             if row.problem:
@@ -28,6 +30,11 @@ def read_outside(path: Path, scored: bool) -> pl.DataFrame:
                 raise LexSubConError(f"a second score for {key[1]!r} in instance {key[0]}")
         except LexSubConError as error:
             raise LexSubConError(f"{path}, {row.place}: {error}") from error
+        if scored and DECIMAL_COMMA.fullmatch(cell := str(row.get("score"))):
+            has_decimal_commas |= not MAYBE_THOUSANDS.fullmatch(cell)
+            doubtful = doubtful or f"{row.place}: the comma in {cell!r}"
+    if doubtful and not has_decimal_commas:
+        raise LexSubConError(f"{path}, {doubtful} may mark decimals or thousands: write no commas")
     return pl.DataFrame([(*key, score) for key, score in scores.items()], SCHEMA, orient="row")
 
 
