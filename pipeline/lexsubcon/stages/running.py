@@ -13,6 +13,7 @@ from lexsubcon.stages.job import Job
 
 MODEL_LIBRARIES = ("torch", "transformers", "sentence-transformers")
 GIVEN_FILES = ("ranker", "table")  # no stage of this run made them
+OFFICIAL_FILES = "predictions.*"  # their formats have no room for a record
 
 
 def run_job(description: str) -> None:
@@ -37,8 +38,8 @@ def _prepare(description: dict[str, Any]) -> Job:
         record["models"] = {role: pin.describe() for role, pin in pins.items()}
         record["versions"] |= {library: [version(library)] for library in MODEL_LIBRARIES}
         record["device"] = [device]
-    made = (paths for name, paths in inputs.items() if name not in GIVEN_FILES)
-    upstream = [provenance.read(path) for paths in made for path in paths]
+    made = (path for name, paths in inputs.items() if name not in GIVEN_FILES for path in paths)
+    upstream = [provenance.read(path) for path in made if not path.match(OFFICIAL_FILES)]
     files = {name: paths[0] for name, paths in inputs.items()}
     return Job(
         name=description["name"],
