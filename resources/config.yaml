@@ -23,8 +23,11 @@ precision: full
 pool:
   mode: mixup
   proposals: 60
+  relatives: true
+  strategy: mixup
   target_share: 0.25
   noise: 0.01
+  dropout: 0.3
 candidates:
   count: 30
 proposal:
@@ -42,6 +45,10 @@ finetuning:
   learning_rate: 2.0e-5
   warmup: 0.1
   labels: {gold: 1.0, rarest_gold: null, synonym: 0.9, other_sense: null, wrong: null}
+experiments:
+  seeds: 5
+  baseline: true
+  folds: 4
 
 results_dir: results
 device: auto

@@ -22,6 +22,13 @@ from lexsubcon.errors import LexSubConError
 from lexsubcon.files import write_text
 from lexsubcon.planning import preflight
 from lexsubcon.planning.flow import ENCODER_FILE, PRUNER_FILES
+from lexsubcon.planning.paper_tables import (
+    COSTS_TABLE,
+    GAP_TABLES,
+    GENERATIVE_TABLES,
+    plan_tables,
+    table_files,
+)
 from lexsubcon.planning.plan import (
     GAP_FILES,
     GAP_FOLDER,
@@ -34,8 +41,10 @@ from lexsubcon.planning.plan import (
     Plan,
     rank_files,
 )
+from lexsubcon.planning.report import REPORT_FILE, plan_reports
 from lexsubcon.planning.steps import PIN_FILE, SHARD_FILE
 from lexsubcon.planning.stand_in import retire_stand_in_if_possible
+from lexsubcon.planning.tuning import TUNING_FILES, plan_tuning
 
 
 @contextmanager
@@ -51,7 +60,10 @@ def make_plan():
         plan = Plan(load_config(config))
         starts_jobs = workflow.is_main_process and not workflow.output_settings.dryrun
         if starts_jobs and retire_stand_in_if_possible(plan.steps.translator()):
-            return Plan(plan.config)
+            plan = Plan(plan.config)
+        plan_tables(plan)
+        plan_tuning(plan)
+        plan_reports(plan)
         return plan
 
 
@@ -69,7 +81,8 @@ def planned_inputs(pattern):
         try:
             step, shard = PLAN.job(output)
         except KeyError:
-            raise WorkflowError(f"this config does not lead to {output}") from None
+            reason = PLAN.refusals.get(output, f"this config does not lead to {output}")
+            raise WorkflowError(reason) from None
         paths = [path for paths in step.input_paths(shard).values() for path in paths]
         return paths if "key" in wildcards.keys() else [*paths, stamp(output, step.key)]
 

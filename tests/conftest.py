@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 import torch
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 from lexsubcon import Substituter, tables
 from lexsubcon.config import load_config
@@ -14,6 +15,7 @@ from lexsubcon.models.hub import find_model
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.store import make, plan_in_store
 from support import BERT, MINILM, PROJECT
+from support.report_page import ReportPage
 from support.server import serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -70,6 +72,27 @@ def tiny(tmp_path_factory):
 def server():
     with serving() as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs the program chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def open_report(browser):
+    """Opens a file, and fails the test if the page logs an error or asks for anything else."""
+    page, faults = browser.new_page(), []
+    page.set_default_timeout(20_000)
+    page.on("pageerror", faults.append)
+    page.on("console", lambda message: faults.append(message.text))
+    page.on("request", lambda asked: asked.is_navigation_request() or faults.append(asked.url))
+    yield lambda path: ReportPage(page, path)
+    page.close()
+    assert faults == []
 
 
 def _shared(name, variable):

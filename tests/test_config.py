@@ -59,3 +59,22 @@ def test_a_mistake_gets_one_line_that_names_the_key(overrides, message):
     with pytest.raises(LexSubConError, match=message) as caught:
         load_config(overrides)
     assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize("pool", [{"strategy": "mask"}, {"relatives": False}, {"dropout": 0.5}])
+def test_the_wide_pool_refuses_settings_that_it_would_ignore(pool):
+    with pytest.raises(LexSubConError, match=r"needs 'pool\.mode' mixup"):
+        load_config({"pool": pool})
+
+
+def test_a_config_beyond_its_preset_gives_the_same_run():
+    given = {
+        "preset": "large",
+        "limit": 7,
+        "finetuning": {"labels": {"wrong": None}},
+        "datasets": {"mine": {"table": "a.csv"}},
+    }
+    config = load_config({**given, "threads": 8, "window": 12})
+    assert config.beyond_preset() == given
+    outside = load_config({"outside": {"features": {"short": "a.csv"}}, "weights": {"short": 2}})
+    assert load_config({**outside.beyond_preset(), "weights": outside.weights}) == outside

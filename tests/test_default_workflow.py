@@ -79,6 +79,13 @@ def test_a_weight_reruns_only_ranking_and_metrics(checkout, first_run):
     assert ranking["learned"].std(ddof=0) == pytest.approx(1)
 
 
+def test_the_ablation_says_what_learned_contains(checkout, first_run):
+    assert checkout.run(target="results/sample/tables/ablation.md").rules == {"paper_table"}
+    table = (checkout.root / "results/sample/tables/ablation.md").read_text()
+    assert "learned already contains other features" in table
+    assert "Without learned no feature has a weight, so the others get 1 each" in table
+
+
 def test_shards_give_the_same_learned_scores(checkout, first_run):
     run = checkout.run("shards=2", target="results/sample/features/learned.parquet")
     assert "learned, shard 2/2" in run.log
@@ -97,7 +104,10 @@ def test_a_ranker_is_built_from_a_users_data_and_models_and_then_used(checkout, 
     assert stored["models"]["masked_lm"]["name"] == str(tiny.masked_lm)
     assert stored["cross_validation"]["scorer"]["oot"] > 0
 
-    run = checkout.run(OWN_RANKER, "features=[learned]", target="results/mine/metrics.json")
+    targets = "results/mine/metrics.json results/mine/tuned.yaml"
+    run = checkout.run(OWN_RANKER, "features=[learned]", target=targets)
+    tuning = json.loads((checkout.root / "results/mine/tuning.json").read_text())
+    assert (tuning["out_of_fold"], "learned_out_of_fold" in run.rules) == (["learned"], True)
     assert (run.messages, "pool" in run.rules) == ([], False)
     result = json.loads((checkout.root / "results/mine/metrics.json").read_text())
     ranker = result["signature"]["ranker"]
@@ -120,12 +130,18 @@ def test_a_users_table_gets_substitutes_and_metrics_for_the_rows_with_gold(check
 
 
 def test_a_table_without_gold_gets_substitutes_and_null_metrics(checkout, first_run):
-    checkout.run(
-        "features=[proposal]", "weights={proposal: 1}", target="results/plain/metrics.json"
-    )
+    checkout.run("features=[proposal]", "weights={proposal: 1}", target="results/plain/report.html")
     folder = checkout.root / "results/plain"
     assert len(json.loads((folder / "substitutes.jsonl").read_text())["substitutes"]) == 10
     assert set(json.loads((folder / "metrics.json").read_text())["metrics"].values()) == {None}
+
+
+def test_its_report_has_the_ranking_and_no_metrics(checkout, first_run, open_report):
+    folder = checkout.root / "results/plain"
+    checkout.run("features=[proposal]", "weights={proposal: 1}", target="results/plain/report.html")
+    report = open_report(folder / "report.html")
+    assert report.answers() == [tables.read(folder / "ranking.parquet")["candidate"][:10].to_list()]
+    assert report.visible("no-gold", "scores", "test-warning") == ["no-gold"]
 
 
 def test_gap_ranks_every_given_candidate_and_all_says_what_was_trained_on(checkout, first_run):

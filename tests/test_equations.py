@@ -14,7 +14,7 @@ from lexsubcon.candidates import choose_candidates
 from lexsubcon.features import gloss, proposal, sentence, validation
 from lexsubcon.features.base import Item
 from lexsubcon.lexicon.inflection import inflect
-from lexsubcon.mixup import predict_with_mixup
+from lexsubcon.mixup import predict_at_target
 from lexsubcon.models.masked_lm import MaskedLM
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.pool import build_pool
@@ -31,7 +31,8 @@ CANDIDATES = {
     UNBUTTONED: ["open", "unfasten"],
     YEETED: ["throw"],
 }
-POOL_OPTIONS = {"proposals": 60, "target_share": 0.25, "noise": 0.01, "sense_method": "embedding"}
+READING = {"strategy": "mixup", "target_share": 0.25, "noise": 0.01, "dropout": 0.3}
+POOL_OPTIONS = {"proposals": 60, "relatives": True, "sense_method": "embedding", **READING}
 SCORERS = {
     proposal: {"scale": "probability"},
     gloss: {"sense_method": "embedding", "context": "substituted"},
@@ -105,7 +106,7 @@ def test_equation_1_mixes_the_target_with_its_synonyms(toolkit, bert, tokenizer,
     assert len(tokenise(tokenizer, several_pieces)[1]) > 1
     instances = [BRIGHT, BOUGHT, several_pieces]
     lm = toolkit.model("masked_lm", MaskedLM)
-    predictions = predict_with_mixup(instances, lm, wordnet, 0.25, 0.01)
+    predictions = predict_at_target(instances, lm, wordnet, **READING)
     for instance, predicted in zip(instances, predictions, strict=True):
         expected = mixed_directly(bert, tokenizer, wordnet, instance)
         assert torch.allclose(predicted, expected, atol=1e-3)
@@ -114,13 +115,27 @@ def test_equation_1_mixes_the_target_with_its_synonyms(toolkit, bert, tokenizer,
 def test_equation_2_adds_noise_seeded_by_the_text(toolkit, bert, tokenizer, wordnet):
     lm = toolkit.model("masked_lm", MaskedLM)
     renamed = replace(YEETED, id="another")
-    predicted, again = predict_with_mixup([YEETED, renamed], lm, wordnet, 0.25, 0.01)
+    predicted, again = predict_at_target([YEETED, renamed], lm, wordnet, **READING)
     noise = 0.01 * torch.randn(768, generator=torch.Generator().manual_seed(YEETED.seed))
     expected = predict_directly(bert, tokenizer, YEETED, lambda own: own + noise)
     unchanged = predict_directly(bert, tokenizer, YEETED, lambda own: own)
     assert torch.allclose(predicted, expected, atol=1e-3)
     assert torch.allclose(again, expected, atol=1e-3)
     assert not torch.allclose(predicted, unchanged, atol=1e-3)
+
+
+@pytest.mark.parametrize("strategy", ["gaussian", "dropout", "mask", "keep"])
+def test_the_rivals_of_mixup(strategy, toolkit, bert, tokenizer, wordnet):
+    generator = torch.Generator().manual_seed(UNBUTTONED.seed)
+    changes = {
+        "gaussian": lambda own: own + 0.01 * torch.randn(768, generator=generator),
+        "dropout": lambda own: own.masked_fill(torch.rand(768, generator=generator) < 0.3, 0),
+    }
+    shown = UNBUTTONED.substituted("", "[MASK]") if strategy == "mask" else UNBUTTONED
+    expected = predict_directly(bert, tokenizer, shown, changes.get(strategy, lambda own: own))
+    lm, reading = toolkit.model("masked_lm", MaskedLM), READING | {"strategy": strategy}
+    predicted, _ = predict_at_target([UNBUTTONED, BOUGHT], lm, wordnet, **reading)
+    assert torch.allclose(predicted, expected, atol=1e-3)
 
 
 def test_equation_3_as_a_probability_and_as_a_log(toolkit, bert, tokenizer, wordnet, items):
@@ -256,6 +271,14 @@ def test_candidates_are_all_of_wordnets_filled_up_with_proposals(pool, wordnet):
     taken = proposals["lemma"].is_in(filled["candidate"].to_list())
     likelihoods = proposals["log_probability"]
     assert likelihoods.filter(taken).min() > likelihoods.filter(~taken).max()
+
+
+def test_without_relatives_the_candidates_are_the_best_proposals(toolkit):
+    pool = build_pool([BOUGHT], toolkit, **POOL_OPTIONS | {"relatives": False})
+    words = pool["words"][0].struct.unnest()
+    best = words.top_k(30, by="log_probability")["lemma"]
+    assert set(choose_candidates([BOUGHT], pool, count=30)["candidate"]) == set(best)
+    assert "purchase" in best
 
 
 def test_a_word_that_contains_the_target_is_still_a_candidate(toolkit):

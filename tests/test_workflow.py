@@ -12,26 +12,17 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from lexsubcon import tables
-from support.checkout import TARGET, Checkout
+from support.checkout import TARGET, Checkout, tiny_paper
 
 FEATURES = ["proposal", "gloss", "sentence", "validation"]
 MODEL_RULES = {"pool", "back_translation", "pairs", "finetune", "gloss", "sentence", "validation"}
 RESULT_RULES = {"merge", "rank", "metrics"}
-PAIRS = ("en_fr", "fr_en", "fr_es", "es_en")
 LEXSUBCON = str(Path(sys.executable).with_name("lexsubcon"))
 
 
 @pytest.fixture(scope="module")
 def checkout(tmp_path_factory, tiny, wordnet_file):
-    models = {
-        "masked_lm": str(tiny.masked_lm),
-        "senses": str(tiny.glossbert),
-        "gloss_encoder": str(tiny.encoder),
-        "sentence_encoder": str(tiny.encoder),
-        "translator": dict.fromkeys(PAIRS, str(tiny.marian)),
-    }
-    config = {"preset": "paper", "limit": 5, "models": models, "finetuning": {"epochs": 1}}
-    return Checkout(tmp_path_factory.mktemp("a checkout"), config, wordnet_file)
+    return Checkout(tmp_path_factory.mktemp("a checkout"), tiny_paper(tiny), wordnet_file)
 
 
 @pytest.fixture(scope="module")

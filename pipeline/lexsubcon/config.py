@@ -40,6 +40,8 @@ TAKEN_NAMES = (
     *("instance", "candidate", "word", "source", "score", "rank", "row", "confidence"),
     *("kept", "given", "prune_score", "clues", "wordnet"),
 )
+# The wide pool has no such choices, so there they keep these values.
+MIXUP_POOL_ONLY = {"strategy": "mixup", "dropout": 0.3, "relatives": True}
 POOL_MODULES = {"mixup": "lexsubcon.pool", "wide": "lexsubcon.wide.pool"}
 
 
@@ -53,6 +55,7 @@ OrNull = Annotated[T | None, BeforeValidator(_spelt_null)]
 Count = Annotated[int, Field(ge=1)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Name = Annotated[str, Field(min_length=1)]
+Strategy = Literal["mixup", "gaussian", "dropout", "mask", "keep"]
 
 
 class Section(BaseModel):
@@ -80,8 +83,11 @@ class Models(Section):
 class Pool(Section):
     mode: Literal["mixup", "wide"]
     proposals: Count
+    relatives: bool
+    strategy: Strategy
     target_share: Share
     noise: Annotated[float, Field(ge=0)]
+    dropout: Share
 
 
 class Candidates(Section):
@@ -132,6 +138,12 @@ class Outside(Section):
     keep_own: bool
 
 
+class Experiments(Section):
+    seeds: Annotated[int, Field(ge=1, le=20)]
+    baseline: bool
+    folds: Annotated[int, Field(ge=2, le=20)]
+
+
 class Config(Section):
     preset: str
     split: OrNull[Literal["trial", "dev", "test", "all"]]
@@ -153,6 +165,7 @@ class Config(Section):
     gloss: Gloss
     validation: Validation
     finetuning: Finetuning
+    experiments: Experiments
     results_dir: Annotated[Name, Field(coerce_numbers_to_str=True)]
     device: Literal["auto", "cpu", "cuda"]
     threads: Count
@@ -191,6 +204,11 @@ class Config(Section):
         if self.finetuning.dataset is not None:
             datasets = [*bundled, *self.datasets]
             _require(self.finetuning.dataset, datasets, "config key 'finetuning.dataset': unknown")
+        for key, value in MIXUP_POOL_ONLY.items():
+            if self.pool.mode == "wide" and getattr(self.pool, key) != value:
+                raise LexSubConError(
+                    f"config key 'pool.{key}' needs 'pool.mode' mixup, as in the preset paper-small"
+                )
         if self.pool.mode == "mixup" and self.candidates.count > self.pool.proposals:
             raise LexSubConError(
                 f"config key 'candidates.count' is {self.candidates.count}: "
@@ -212,7 +230,8 @@ class Config(Section):
 
     def pool_builder(self) -> tuple[str, dict[str, Any]]:
         """The module that has `build_pool`, and that function's options."""
-        options = {**self.pool.model_dump(exclude={"mode"}), "sense_method": self.sense_method}
+        unused = {"mode", *(MIXUP_POOL_ONLY if self.pool.mode == "wide" else ())}
+        options = {**self.pool.model_dump(exclude=unused), "sense_method": self.sense_method}
         return POOL_MODULES[self.pool.mode], options
 
     def declared_features(self) -> dict[str, Feature]:
@@ -226,6 +245,17 @@ class Config(Section):
 
     def value(self, dotted_key: str) -> Any:
         return reduce(getattr, dotted_key.split("."), self)
+
+    def varied(self, weights: Mapping[str, float], **changes: Any) -> Self:
+        """With these features alone. A section that is given in part keeps its other keys."""
+        features = {"features": list(weights), "weights": dict(weights)}
+        return self.model_validate(_merge(self.model_dump(), changes) | features)
+
+    def beyond_preset(self) -> dict[str, Any]:
+        """The shortest config file that gives this run, but for its weights."""
+        own = self.model_dump(exclude={*EXECUTION_KEYS, "weights"})
+        preset = load_config({"preset": self.preset}).model_dump()
+        return {"preset": self.preset, **_differences(own, preset)}
 
 
 def load_config(overrides: Mapping[str, Any]) -> Config:
@@ -265,6 +295,14 @@ def _merge(base: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, A
         nested = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
         merged[key] = _merge(base[key], value) if nested else value
     return merged
+
+
+def _differences(own: Mapping[str, Any], base: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        key: _differences(value, base.get(key, {})) if isinstance(value, Mapping) else value
+        for key, value in own.items()
+        if value != base.get(key)
+    }
 
 
 def _require(name: str, choices: list[str], problem: str) -> None:

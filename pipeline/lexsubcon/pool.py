@@ -10,7 +10,7 @@ from torch import Tensor
 from lexsubcon.instances import Instance
 from lexsubcon.lexicon import inflection
 from lexsubcon.lexicon.wordnet import WordNet
-from lexsubcon.mixup import predict_with_mixup
+from lexsubcon.mixup import predict_at_target
 from lexsubcon.models.masked_lm import MaskedLM
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.senses import rank_senses
@@ -31,19 +31,22 @@ def build_pool(
     toolkit: Toolkit,
     *,
     proposals: int,
-    target_share: float,
-    noise: float,
+    relatives: bool,
     sense_method: str,
+    **reading: Any,
 ) -> pl.DataFrame:
-    """One row per instance. Its words are WordNet's, then the masked LM's, best first."""
+    """One row per instance. Its words are WordNet's, then the masked LM's, best first.
+
+    `reading` has the options of `predict_at_target`.
+    """
     lm, wordnet = toolkit.model("masked_lm", MaskedLM), toolkit.wordnet
-    predictions = predict_with_mixup(instances, lm, wordnet, target_share, noise)
+    predictions = predict_at_target(instances, lm, wordnet, **reading)
     senses = rank_senses(instances, toolkit, sense_method)
     rows = [
         {
             "instance": instance.id,
             "senses": [{"synset": synset.name, "probability": share} for synset, share in ranked],
-            "words": _words(instance, prediction, lm.vocabulary, wordnet, proposals),
+            "words": _words(instance, prediction, lm.vocabulary, wordnet, proposals, relatives),
         }
         for instance, prediction, ranked in zip(instances, predictions, senses, strict=True)
     ]
@@ -56,18 +59,19 @@ def _words(
     vocabulary: dict[str, int],
     wordnet: WordNet,
     proposals: int,
+    relatives: bool,
 ) -> list[dict[str, Any]]:
     lemma, pos = instance.lemma, instance.pos
     log_probabilities = prediction.tolist()
     own_forms = {instance.target.lower(), *inflection.forms(lemma, pos)}
     proposed = _proposed_lemmas(instance, log_probabilities, vocabulary, wordnet, own_forms)
-    sources: dict[str, str] = {}
-    for source, words in (
+    related = [
         ("synonym", wordnet.synonyms(lemma, pos)),
         ("hypernym", wordnet.hypernyms(lemma, pos)),
         ("hyponym", wordnet.hyponyms(lemma, pos)),
-        ("mixup", islice(proposed, proposals)),
-    ):
+    ]
+    sources: dict[str, str] = {}
+    for source, words in (*(related if relatives else ()), ("mixup", islice(proposed, proposals))):
         for word in words:
             if word not in own_forms:
                 sources.setdefault(word, source)

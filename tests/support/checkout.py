@@ -19,6 +19,18 @@ from support import PROJECT
 TARGET = "results/sample/metrics.json"
 
 
+def tiny_paper(tiny):
+    """The config of the `paper` preset on tiny models and a few items."""
+    models = {
+        "masked_lm": str(tiny.masked_lm),
+        "senses": str(tiny.glossbert),
+        "gloss_encoder": str(tiny.encoder),
+        "sentence_encoder": str(tiny.encoder),
+        "translator": dict.fromkeys(("en_fr", "fr_en", "fr_es", "es_en"), str(tiny.marian)),
+    }
+    return {"preset": "paper", "limit": 5, "models": models, "finetuning": {"epochs": 1}}
+
+
 @dataclass
 class Run:
     log: str
@@ -27,6 +39,9 @@ class Run:
     def rules(self):
         """The rules that ran or, in a dry run, would."""
         return set(re.findall(r"^(?:local)?rule (\w+):", self.log, re.MULTILINE))
+
+    def jobs(self, rule):
+        return len(re.findall(rf"^(?:local)?rule {rule}:", self.log, re.MULTILINE))
 
     @property
     def messages(self):
@@ -47,7 +62,7 @@ class Checkout:
         shutil.copy(wordnet_file, table)
 
     def run(self, *config, flags=(), target=TARGET, env=None, succeeds=True):
-        command = [sys.executable, "-m", "snakemake", target, "--cores=2", *flags]
+        command = [sys.executable, "-m", "snakemake", *target.split(), "--cores=2", *flags]
         command += ["--configfile=test.yaml", *(["--config", *config] if config else [])]
         done = subprocess.run(
             command,

@@ -60,6 +60,10 @@ class Dataset(BaseModel, frozen=True, extra="forbid"):
     def is_swords(self) -> bool:
         return any(split.format == "swords" for split in self.splits.values())
 
+    @property
+    def has_gold(self) -> bool:
+        return not self.table or bool(self.table.labelled)
+
     def split_name(self, wanted: str | None) -> str:
         """`trial` and `dev` are two datasets' names for one thing, so either will do."""
         aliases = ("trial", "dev") if wanted in ("trial", "dev") else (wanted,)

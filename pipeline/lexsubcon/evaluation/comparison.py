@@ -26,6 +26,7 @@ class Cell:
     # The first system that has this metric, and the difference from it. None in its own cell.
     baseline: str | None
     difference: Estimate | None
+    deviation: float | None = None  # over seeds, where the score is their mean
 
 
 def compare(

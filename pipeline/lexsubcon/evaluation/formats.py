@@ -56,7 +56,8 @@ def as_latex(cells: Sequence[Cell], caption: str) -> str:
     def value(cell: Cell) -> str:
         text = f"{cell.score.value:.2f}"
         leads = len(systems) > 1 and cell.score.value == highest[cell.metric]
-        return rf"\textbf{{{text}}}" if leads else text
+        deviation = "" if cell.deviation is None else rf" $\pm$ {cell.deviation:.2f}"
+        return (rf"\textbf{{{text}}}" if leads else text) + deviation
 
     def spread(cell: Cell) -> str:
         return rf"\tiny ${_range(cell.score, '.1f')}$"

@@ -1,11 +1,13 @@
 """What answers are scored against: a split of a benchmark, or one gold file."""
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
+
+import polars as pl
 
 from lexsubcon.datasets import semeval, swords
 from lexsubcon.datasets.download import fetch
@@ -39,7 +41,7 @@ class SwordsReference:
     kinds: ClassVar = ("swords",)
 
     def tally(self, answers: Mapping[str, Answers]) -> dict[str, Tally]:
-        given, lemmatise = answers["swords"], _lemmatiser()
+        given, lemmatise = answers["swords"], lemmatiser()
         lists = (
             distinct_answers(target, given[name], lemmatise)
             for name, target in self.targets.items()
@@ -61,6 +63,14 @@ def dataset_reference(dataset: Dataset, split: str, limit: int | None) -> Refere
     if dataset.is_swords:
         return swords_reference(splits, lemmas)
     return SemEvalReference(lemmas, summary.gold_from_rows((n, rows[n]["gold"]) for n in lemmas))
+
+
+def run_reference(instances: pl.DataFrame, swords_splits: Sequence[Mapping[str, Any]]) -> Reference:
+    """From a run's instances table, which lacks only SWORDS' ratings."""
+    lemmas = dict(instances["instance", "lemma"].iter_rows())
+    if swords_splits:
+        return swords_reference(map(Split.model_validate, swords_splits), lemmas)
+    return SemEvalReference(lemmas, summary.gold_from_rows(instances["instance", "gold"].rows()))
 
 
 def swords_reference(splits: Iterable[Split], lemmas: Mapping[str, str]) -> SwordsReference:
@@ -92,9 +102,9 @@ def _declared_encoding(path: Path) -> str | None:
 
 
 @cache
-def _lemmatiser() -> Lemmatise:
+def lemmatiser() -> Lemmatise:
     # NLTK is slow to import, and only SWORDS needs it.
     from lexsubcon.datasets.wordnet_download import fetch_wordnet
     from lexsubcon.datasets.wordnet_reader import open_reader
 
-    return open_reader(fetch_wordnet()).lemmatise
+    return cache(open_reader(fetch_wordnet()).lemmatise)

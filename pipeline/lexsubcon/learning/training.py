@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from lexsubcon.errors import LexSubConError
+from lexsubcon.learning.folds import lemma_folds
 from lexsubcon.learning.trees import Trees
 from lexsubcon.metrics.semeval import OOT_ANSWERS
 from lexsubcon.metrics.summary import gold_from_rows, summarise, tally
@@ -21,11 +22,7 @@ SCORER = {"num_iterations": 600, "learning_rate": 0.05, "extra_trees": True}
 
 def label(rows: pl.DataFrame, instances: pl.DataFrame) -> pl.DataFrame:
     """For each row, its `fold` and its `label`: the word's gold count over the item's highest."""
-    lemmas = instances["lemma"].n_unique()
-    if lemmas < FOLDS:
-        raise LexSubConError(
-            f"a ranker needs {FOLDS} or more target lemmas, but there are {lemmas}"
-        )
+    folds = lemma_folds(instances, FOLDS, "a ranker")
     gold = (
         instances.select("instance", "gold")
         .explode("gold")
@@ -34,7 +31,6 @@ def label(rows: pl.DataFrame, instances: pl.DataFrame) -> pl.DataFrame:
         .agg(pl.col("count").sum())
         .select(*KEYS, label=pl.col("count") / pl.col("count").max().over("instance").clip(1))
     )
-    folds = instances.select("instance", fold=pl.col("lemma").rank("dense") % FOLDS)
     labelled = rows.select(KEYS).join(gold, on=KEYS, how="left", maintain_order="left")
     if not labelled["label"].sum():
         raise LexSubConError("no gold substitute was proposed: are they English lemmas?")

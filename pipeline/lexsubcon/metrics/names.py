@@ -8,6 +8,10 @@ class Metric:
     heading: str
     kinds: tuple[str, ...]
 
+    @property
+    def plain_heading(self) -> str:
+        return self.heading.replace("$", "").replace("_", "")
+
 
 METRICS = {
     "best": Metric("best", ("best",)),

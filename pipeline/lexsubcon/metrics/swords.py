@@ -19,7 +19,7 @@ def f_at_10(
     """With hits summed over all targets, F is twice the hits over the answers plus the gold."""
     tallies: dict[str, dict[str, tuple[float, float]]] = defaultdict(dict)
     for identifier, target in targets.items():
-        shares = _shares(target, lemmatise)
+        shares = rated_shares(target, lemmatise)
         strict = distinct_answers(target, answers.get(identifier, ()), lemmatise)
         lenient = [lemma for lemma in strict if lemma in shares]
         for mode, given in (("lenient", lenient[:DEPTH]), ("strict", strict[:DEPTH])):
@@ -34,21 +34,21 @@ def f_at_10(
 
 def distinct_answers(target: Target, words: Iterable[str], lemmatise: Lemmatise) -> list[str]:
     """The words' lemmas, each once and in order, without the target's own."""
-    own = _lemma(target.word, target, lemmatise)
-    lemmas = dict.fromkeys(_lemma(word, target, lemmatise) for word in words)
+    own = scored_lemma(target.word, target, lemmatise)
+    lemmas = dict.fromkeys(scored_lemma(word, target, lemmatise) for word in words)
     return [lemma for lemma in lemmas if lemma != own]
 
 
-def _shares(target: Target, lemmatise: Lemmatise) -> dict[str, float]:
+def rated_shares(target: Target, lemmatise: Lemmatise) -> dict[str, float]:
     """Each rated lemma's share of TRUE, with the labels of its forms pooled."""
     pooled: dict[str, list[bool]] = defaultdict(list)
     for word, labels in target.labels.items():
         votes = [label == "TRUE" for label in labels if label != "UNSURE"]
-        pooled[_lemma(word, target, lemmatise)] += votes
-    pooled.pop(_lemma(target.word, target, lemmatise), None)
+        pooled[scored_lemma(word, target, lemmatise)] += votes
+    pooled.pop(scored_lemma(target.word, target, lemmatise), None)
     return {lemma: sum(votes) / len(votes) for lemma, votes in pooled.items() if votes}
 
 
-def _lemma(word: str, target: Target, lemmatise: Lemmatise) -> str:
+def scored_lemma(word: str, target: Target, lemmatise: Lemmatise) -> str:
     # In this order, as the scorer has it: a word with a capital keeps its ending.
     return lemmatise(word, target.pos).lower().strip()

@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 from safetensors import SafetensorError
-from transformers import AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from lexsubcon.errors import LexSubConError
 
@@ -27,6 +27,14 @@ def reporting_failure(folder: Path) -> Iterator[None]:
 def load_tokenizer(folder: Path, **options: Any) -> Any:
     with reporting_failure(folder):
         return AutoTokenizer.from_pretrained(folder, **LOCAL_ONLY, **options)
+
+
+def count_parameters(folder: Path) -> int:
+    """Of the model without its task head. No weights are read."""
+    with reporting_failure(folder), torch.device("meta"):
+        config = AutoConfig.from_pretrained(folder, **LOCAL_ONLY)
+        build: Any = AutoModel.from_config
+        return int(build(config, trust_remote_code=False).num_parameters())
 
 
 def load_model(

@@ -32,11 +32,12 @@ class Flow:
         shards = min(config.shards or math.ceil(size / INSTANCES_PER_SHARD), size)
         tabled = config.pool.mode == "wide" and size >= INSTANCES_FOR_GLOSS_TABLE
         optional = {"gloss_table": self._gloss_table} if tabled else {}
-        known = {"instances": instances, "finetuned_encoder": self._encoder(encoder_data)}
+        encoder = self.encoder(self.pairs(encoder_data))
+        known = {"instances": instances, "finetuned_encoder": encoder}
         known |= {**optional, "pool": self._pool(instances, shards, optional)}
         known["candidates"] = self._candidates(instances, known["pool"])
         for feature in config.declared_features():
-            known[feature] = self._feature(feature, known, shards)
+            known[feature] = self.feature(feature, known, shards)
         for feature, table in config.outside.features.items():
             known[feature] = self.steps.add(
                 "outside_feature",
@@ -56,12 +57,14 @@ class Flow:
             outputs=PRUNER_FILES,
         )
         inputs = {"instances": instances, "candidates": candidates}
-        return inputs | {"validation": self._feature("validation", inputs, shards)}
+        return inputs | {"validation": self.feature("validation", inputs, shards)}
 
-    def generative_instances(self, name: str, split: str) -> tuple[Step, int]:
+    def generative_instances(
+        self, name: str, split: str, training: bool = False
+    ) -> tuple[Step, int]:
         """The step and its size."""
         outside = self.config.outside
-        instances, size = self._instances(name, split, self.config.limit)
+        instances, size = self._instances(name, split, self.config.limit, training)
         if outside.candidates:
             instances = self.steps.add(
                 "outside_candidates",
@@ -144,7 +147,7 @@ class Flow:
             ranker=config.ranker_file if wide else None,
         )
 
-    def _feature(self, name: str, known: Mapping[str, Step], shards: int) -> Step:
+    def feature(self, name: str, known: Mapping[str, Step], shards: int) -> Step:
         """`known` has the steps that a feature may declare, by name."""
         feature = self.config.declared_features()[name]
         settings = {"module": feature.module, "tables": feature.tables, **self._window}
@@ -162,7 +165,7 @@ class Flow:
             ranker=self.config.ranker_file if "ranker" in feature.files else None,
         )
 
-    def _encoder(self, dataset: str) -> Step:
+    def pairs(self, dataset: str) -> Step:
         """`split`, `limit` and `shards` concern what is scored, so none of them reaches this."""
         config, add = self.config, self.steps.add
         instances, shards = self._training_instances(dataset)
@@ -181,9 +184,11 @@ class Flow:
         if config.finetuning.labels.wrong is not None:
             inputs["candidates"] = self._candidates(instances, self._pool(instances, shards))
         settings = {**self._window, "sense_method": config.sense_method}
-        pairs = add(
-            "pairs", settings, {**inputs, "wordnet": self.wordnet}, self.steps.models("senses")
-        )
+        inputs["wordnet"] = self.wordnet
+        return add("pairs", settings, inputs, self.steps.models("senses"))
+
+    def encoder(self, pairs: Step) -> Step:
+        config, add = self.config, self.steps.add
         options = config.finetuning.model_dump(exclude={"dataset", "back_translations"})
         training = {"labels": options.pop("labels"), "options": {**options, "seed": config.seed}}
         models = self.steps.models("sentence_encoder")

@@ -33,10 +33,11 @@ class Plan:
         }
         self.datasets = read_manifest().datasets | own
         self.steps = Steps(config, self.cache)
+        self.refusals: dict[str, str] = {}  # why a target can't be made
         self.flow = Flow(config, self.datasets, self.steps)
         for name, dataset in self.datasets.items():
             self._plan_metrics(name)
-            if not dataset.is_swords and (not dataset.table or dataset.table.labelled):
+            if not dataset.is_swords and dataset.has_gold:
                 self._plan_gap(name)
                 if config.learns:
                     self._plan_ranker(name)
@@ -44,6 +45,9 @@ class Plan:
     def job(self, output: str) -> tuple[Step, int]:
         """The step and the shard that write this file."""
         return self.steps.by_output[output]
+
+    def target(self, name: str, file: str) -> Step:
+        return self.job(str(self.results / name / file))[0]
 
     def describe(self, output: str, threads: int) -> str:
         """The argument of `python -m lexsubcon.stages` for the job that writes this file."""
@@ -96,7 +100,7 @@ class Plan:
 
     def _show(self, name: str, instances: Step, size: int, folder: Path) -> dict[str, Step]:
         """The scoring stages' tables, merged into `folder`."""
-        known = self.flow.scoring(instances, size, self._encoder_dataset(name))
+        known = self.flow.scoring(instances, size, self.encoder_dataset(name))
         places = dict.fromkeys(("instances", "pool", "candidates"), folder)
         places |= dict.fromkeys(self.config.features, folder / "features")
         return {
@@ -114,7 +118,7 @@ class Plan:
     def _measure(
         self, name: str, split: str, inputs: Mapping[str, Step], outputs: tuple[str, ...]
     ) -> None:
-        config, dataset, trained_on = self.config, self.datasets[name], self._encoder_dataset(name)
+        config, dataset, trained_on = self.config, self.datasets[name], self.encoder_dataset(name)
         swords = dataset.splits_of(split) if dataset.is_swords else []
         settings = {
             "dataset": name,
@@ -132,7 +136,7 @@ class Plan:
         ranker = config.ranker_file if config.pool.mode == "wide" else None
         self.steps.add("metrics", settings, inputs, folder=folder, outputs=outputs, ranker=ranker)
 
-    def _encoder_dataset(self, name: str) -> str:
+    def encoder_dataset(self, name: str) -> str:
         return self.config.finetuning.dataset or self.datasets[name].encoder_trained_on
 
 

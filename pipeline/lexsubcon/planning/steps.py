@@ -1,6 +1,7 @@
 """Makes steps, and finds each again by a file that it writes."""
 
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,10 @@ PIN_FILE = "{key}/pins.json"
 
 
 class Steps:
-    def __init__(self, config: Config, cache: Path) -> None:
+    def __init__(self, config: Config, folder: Path) -> None:
         self._config = config
-        self.cache = cache
+        self.cache = folder
+        self._code_hash = cache(code_hash)
         self.by_output: dict[str, tuple[Step, int]] = {}
 
     def add(
@@ -40,7 +42,7 @@ class Steps:
         step = Step(
             name,
             module,
-            "" if name == "fetch_model" else code_hash(module, *chosen),
+            "" if name == "fetch_model" else self._code_hash(module, *chosen),
             folder or self.cache / name,
             outputs,
             settings,

@@ -4,11 +4,10 @@ import logging
 
 import yaml
 
-from lexsubcon.datasets.manifest import Split
 from lexsubcon.datasets.predictions import read_answers
-from lexsubcon.evaluation.reference import SemEvalReference, swords_reference
+from lexsubcon.evaluation.reference import run_reference
 from lexsubcon.files import write_json, write_text
-from lexsubcon.metrics.summary import gold_from_rows, summarise
+from lexsubcon.metrics.summary import summarise
 from lexsubcon.stages.job import Job
 from lexsubcon.stages.signature import signature, trained_on
 
@@ -17,10 +16,7 @@ logger = logging.getLogger(__name__)
 
 def run(job: Job) -> None:
     instances, settings = job.table("instances"), job.settings
-    lemmas = dict(instances["instance", "lemma"].iter_rows())
-    gold = gold_from_rows(instances["instance", "gold"].iter_rows())
-    splits = list(map(Split.model_validate, settings["swords"]))
-    reference = swords_reference(splits, lemmas) if splits else SemEvalReference(lemmas, gold)
+    reference = run_reference(instances, settings["swords"])
     files = dict(zip(settings["kinds"], job.inputs["rank"][1:], strict=True))
     answers = {kind: read_answers(files[kind], kind) for kind in files if kind in reference.kinds}
     metrics, counts = summarise(reference.tally(answers))
@@ -37,7 +33,7 @@ def run(job: Job) -> None:
         metrics_file, {**result, "metrics": metrics, "trained_on": training, "signature": signed}
     )
     figures = ", ".join(f"{name} {value}" for name, value in metrics.items())
-    outcome = figures if gold else "no gold answers, so the metrics are null"
+    outcome = figures if instances["gold"].count() else "no gold answers, so the metrics are null"
     logger.info("%s %s, %d instances: %s", dataset, split, len(instances), outcome)
     for part, data in training.items():
         if data["scored_here"]:

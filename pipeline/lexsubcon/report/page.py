@@ -1,0 +1,29 @@
+"""Joins the markup, the style, the scripts and a run's content into one file."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Mapping
+from string import Template
+from typing import Any
+
+from lexsubcon.files import FORMAT_VERSION
+from lexsubcon.locations import RESOURCES
+
+SCRIPTS = ("dom.js", "scoring.js", "charts.js", "items.js", "weights.js", "main.js")
+
+
+def render(content: Mapping[str, Any]) -> str:
+    script = "\n".join(map(_asset, SCRIPTS))
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    data = json.dumps({"format_version": FORMAT_VERSION, **content}, separators=(",", ":"))
+    return Template(_asset("page.html")).substitute(
+        style=_asset("style.css"),
+        script=script,
+        script_digest=digest,
+        data=data.replace("<", r"\u003c"),  # or a text could close the element that holds it
+    )
+
+
+def _asset(name: str) -> str:
+    return (RESOURCES / "report" / name).read_text(encoding="utf-8")

@@ -1,0 +1,45 @@
+function showScope({ result, published, ablation }) {
+  const { dataset, split, instances, signature } = result;
+  document.title = byId("title").textContent = `lexsubcon on ${dataset} ${split}`;
+  const models = new Set(Object.values(signature.models).map(({ name }) => name.split("/").pop()));
+  byId("scope").textContent =
+    `${count(instances)} items, preset ${signature.preset}, seed ${signature.seed}, ` +
+    `${signature.precision} on ${signature.device}. Models: ${[...models].join("; ")}.`;
+  const notes = Object.entries(result.trained_on).map(
+    ([part, data]) =>
+      `The ${part.replace("_", " ")} was trained on ${data.dataset} ${data.split}` +
+      (data.scored_here ? ", which is scored here." : "."),
+  );
+  if (Object.keys(published).length) {
+    notes.push("Published figures are for the whole split, with other models and training data.");
+  }
+  byId("metric-notes").textContent = notes.join(" ");
+  byId("ablation-notes").textContent = ["Lines are 95% intervals.", ...(ablation?.notes ?? [])].join(" ");
+  byId("scores").hidden = byId("outcome").hidden = !ablation;
+  byId("no-gold").hidden = Boolean(ablation);
+  byId("test-warning").hidden = !ablation || !["test", "all"].includes(split);
+}
+
+function start() {
+  const data = JSON.parse(byId("data").textContent);
+  const run = new Run(data);
+  const list = new ItemList(run);
+  const plotted = byId("plotted");
+  const showScores = () => {
+    if (!data.ablation) return;
+    showMetrics(data, run);
+    showAblation(data.ablation, plotted.value);
+    showPartsOfSpeech(run, plotted.value);
+  };
+  showScope(data);
+  plotted.append(...Object.entries(data.headings).map(([value, text]) => element("option", { value }, text)));
+  plotted.addEventListener("input", showScores);
+  makeSliders(data.result.signature.weights, (weights) => {
+    run.weigh(weights);
+    showScores();
+    showConfig(data, weights);
+    list.show();
+  });
+}
+
+start();

@@ -1,0 +1,70 @@
+"""Seeded tables of a run without models, and its report."""
+
+import random
+
+import polars as pl
+
+from lexsubcon.evaluation.answers import answers
+from lexsubcon.evaluation.reference import run_reference
+from lexsubcon.files import write_json
+from lexsubcon.metrics.summary import summarise
+from lexsubcon.ranking import KEYS, rank
+from lexsubcon.stages.instances import SCHEMA
+from support.stages import run_stage
+
+# Each of the official scorer's quirks has a word here.
+WORDS = ["well-lit", "well lit", "non-stop", "nonstop", "o'clock", "oclock", "x", "pn", "café"]
+WORDS += ["clever", "smart", "able", "apt", "keen", "quick", "sharp", "wise", "Wise"]
+WEIGHTS = {"gloss": 0.5, "proposal": 1}
+
+
+class MadeUpRun:
+    def __init__(self, instances, candidates, seed=0, swords=()):
+        draw = random.Random(seed)
+        self.instances, self.candidates, self.swords = instances, candidates, swords
+        # Few distinct values, so that ties are common.
+        self.features = {
+            name: candidates.with_columns(
+                score=pl.Series([draw.randint(0, 5) / 4 for _ in candidates.rows()])
+            )
+            for name in WEIGHTS
+        }
+
+    @classmethod
+    def draw(cls, size, seed=0, text="A *bright* lamp."):
+        draw, (left, word, right) = random.Random(seed), text.split("*")
+        rows, keys = [], []
+        for number in range(size):
+            lemma, pos = f"lemma{number % 9}", "nvar"[number % 4]
+            gold = [
+                {"substitute": w, "count": draw.randint(1, 3)}
+                for w in draw.sample(WORDS, draw.randint(1, 4))
+            ]
+            span = (left + word + right, len(left), len(left + word))
+            rows.append((str(number), f"{lemma}.{pos}", *span, lemma, pos, "NN", gold))
+            keys += [
+                (str(number), w) for w in draw.sample(WORDS, draw.randint(0 if number else 12, 16))
+            ]
+        instances = pl.DataFrame(rows, SCHEMA, orient="row")
+        return cls(instances, pl.DataFrame(keys, KEYS, orient="row"), seed)
+
+    def ranking(self, weights=WEIGHTS):
+        return rank(self.candidates, self.features, weights)
+
+    def metrics(self, weights=WEIGHTS, instances=None):
+        reference = run_reference(self.instances if instances is None else instances, self.swords)
+        kinds = ["swords"] if self.swords else ["best", "oot"]
+        return summarise(reference.tally(answers(kinds, self.instances, self.ranking(weights))))[0]
+
+    def report(self, folder, split="test", dataset="made-up", published=None):
+        signature = {"preset": "paper", "seed": 0, "precision": "fp32", "device": "cpu"}
+        result = {"dataset": dataset, "split": split, "instances": len(self.instances)}
+        result |= {"metrics": self.metrics(), "trained_on": {}}
+        result["signature"] = {**signature, "models": {}, "weights": WEIGHTS}
+        write_json(folder / "metrics.json", result)
+        write_json(folder / "ablation.json", {"rows": {}, "notes": []})
+        inputs = {"instances": self.instances, "rank": self.ranking()}
+        inputs |= {name: folder / f"{name}.json" for name in ("metrics", "ablation")}
+        settings = {"config": {"preset": "paper"}, "results_dir": "my results"}
+        settings |= {"swords": self.swords, "published": published or {}}
+        return run_stage("report", folder, inputs, ["report.html"], **settings)
