@@ -20,7 +20,9 @@ TARGETS = ("report.html", "gap.json", "tuned.yaml", *(f"tables/{name}.md" for na
 
 @pytest.fixture(scope="module")
 def config(tiny):
-    return tiny_paper(tiny) | {"limit": 12, "experiments": {"seeds": 2, "folds": 2}}
+    # Every model job pays for importing torch, so two features stand for the four.
+    fewer = {"features": ["proposal", "sentence"], "experiments": {"seeds": 2, "folds": 2}}
+    return tiny_paper(tiny) | fewer | {"limit": 12}
 
 
 @pytest.fixture(scope="module")
@@ -73,18 +75,17 @@ def test_each_seed_has_its_own_encoder_and_they_are_averaged(made, first_run):
 
 def test_costs_are_the_recorded_times_and_the_models_parameters(checkout, made, tiny):
     rows = made["tables/costs"]["rows"]
-    assert (
-        rows["validation"]["parameters"]
-        == AutoModel.from_pretrained(tiny.masked_lm).num_parameters()
+    masked_lm, senses, encoder = (
+        AutoModel.from_pretrained(folder).num_parameters()
+        for folder in (tiny.masked_lm, tiny.glossbert, tiny.encoder)
     )
-    features = [rows[name] for name in ("proposal", "gloss", "sentence", "validation")]
-    assert rows["all features"]["seconds"] == pytest.approx(
-        sum(f["seconds"] for f in features), abs=0.3
-    )
-    assert rows["all features"]["parameters"] < sum(each["parameters"] for each in features)
-    records = (checkout.root / "results/cache/gloss").glob("*/*.benchmark.tsv")
+    assert rows["all features"]["parameters"] == masked_lm + senses + encoder
+    assert rows["Zhou et al."]["parameters"] == masked_lm + senses  # two stages share one model
+    seconds = rows["proposal"]["seconds"] + rows["sentence"]["seconds"]
+    assert rows["all features"]["seconds"] == pytest.approx(seconds, abs=0.2)
+    records = (checkout.root / "results/cache/sentence").glob("*/*.benchmark.tsv")
     read = (csv.DictReader(path.read_text().splitlines(), delimiter="\t") for path in records)
-    assert rows["gloss"]["seconds"] in [round(float(next(each)["s"]), 1) for each in read]
+    assert rows["sentence"]["seconds"] in [round(float(next(each)["s"]), 1) for each in read]
     assert min(rows[name]["seconds"] for name in ("training the encoder", "Zhou et al.")) > 0
 
 
@@ -125,11 +126,11 @@ def test_the_reports_config_reproduces_its_metrics_and_the_ablations(checkout, m
     report.page.select_option("#plotted", "oot")
     rows = made["tables/ablation"]["rows"]
     assert report.bars("ablation") == {row: values(made, "ablation", row)["oot"] for row in rows}
-    report.weigh(gloss=0)
+    report.weigh(proposal=0)
     (checkout.root / report.text("config-file")).write_text(report.text("config"))
     checkout.shell(report.text("command"))
-    assert checkout.metrics()["signature"]["weights"]["gloss"] == 0
-    assert checkout.metrics()["metrics"] == values(made, "ablation", "without gloss")
+    assert checkout.metrics()["signature"]["weights"]["proposal"] == 0
+    assert checkout.metrics()["metrics"] == values(made, "ablation", "without proposal")
     assert report.metrics() == list(checkout.metrics()["metrics"].values())
 
 

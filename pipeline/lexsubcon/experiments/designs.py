@@ -30,7 +30,7 @@ def seeds(config: Config) -> Design:
     weights = _weighted(config.weights)
     numbers = range(config.seed, config.seed + config.experiments.seeds)
     systems = {f"seed {seed}": config.varied(weights, seed=seed % 2**32) for seed in numbers}
-    note = f"{FULL} is the mean of the seeds, with their sample standard deviation."
+    note = f"The row '{FULL}' is the mean of the seeds, with their sample standard deviation."
     if "sentence" not in weights:
         note += " The seed reaches only the sentence feature, which has no weight here."
     return Design(systems, [note], list(systems))

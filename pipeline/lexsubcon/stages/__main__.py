@@ -1,5 +1,6 @@
 """Runs one job: `python -m lexsubcon.stages DESCRIPTION`, with the JSON that a rule wrote."""
 
+import gc
 import json
 import logging
 import os
@@ -7,6 +8,10 @@ import sys
 
 from lexsubcon.errors import LexSubConError
 from lexsubcon.stages.running import run_job
+
+# Importing torch and transformers makes millions of lasting objects, and searching them for garbage
+# again and again takes a quarter of a short job's time.
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def main(description: str) -> int:
@@ -26,4 +31,7 @@ def main(description: str) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1]))
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    status = main(sys.argv[1])
+    gc.freeze()  # or they are searched once more at exit
+    sys.exit(status)
