@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 
 from lexsubcon.cli import main
 from lexsubcon.datasets.semeval import read_sentences
+from lexsubcon.evaluation.checking import read_checked
 from lexsubcon.evaluation.comparison import compare
+from lexsubcon.evaluation.reference import SemEvalReference
 from lexsubcon.metrics.tally import mean_of
 
 ITEMS = 40
@@ -157,3 +159,10 @@ def test_a_constant_gain_is_certain_however_the_items_vary(items):
     first, second = compare(systems, ["best"], lemmas)
     assert first.score.low - 0.01 <= first.score.value <= first.score.high + 0.01
     assert (second.difference.low, second.difference.high) == pytest.approx((10, 10))
+
+
+@pytest.mark.parametrize(("given", "warns"), [("cpu", True), ("CPU;cpu", False)])
+def test_letter_case_is_blamed_only_for_a_gold_word_that_is_missed(tmp_path, caplog, given, warns):
+    (tmp_path / "a.oot").write_text(f"chip.n 1 ::: {given}\n")
+    read_checked(tmp_path / "a.oot", "oot", SemEvalReference({"1": "chip"}, {"1": [("CPU", 2)]}))
+    assert ("only by letter case" in caplog.text) == warns

@@ -51,6 +51,6 @@ def _whole_gold_cause(gold_ids: int, answered: int) -> str:
 def _miscased(gold: Gold, answers: Answers) -> Iterator[str]:
     for identifier, substitutes in gold.items():
         words = {word for word, _ in substitutes}
-        folded = {word.casefold() for word in words}
         given = answers.get(identifier, ())
+        folded = {word.casefold() for word in words.difference(given)}
         yield from (word for word in given if word not in words and word.casefold() in folded)
