@@ -34,9 +34,10 @@ def main(reports: list[Path]) -> None:
             runs = [seconds(browser, report) for _ in range(REPEATS)]
             medians[report] = list(map(statistics.median, zip(*runs, strict=True)))
     for report, (opening, sliding) in medians.items():
+        ratio = opening / medians[reports[0]][0]
         print(
             f"{report}, {report.stat().st_size / 1e6:.1f} MB: opens in {opening:.2f} s, "
-            f"{opening / medians[reports[0]][0]:.1f} times the first; a slider takes {sliding:.2f} s"
+            f"{ratio:.1f} times the first; a slider takes {sliding:.2f} s"
         )
 
 
