@@ -14,7 +14,7 @@ function showScope({ result, published, ablation }) {
     notes.push("Published figures are for the whole split, with other models and training data.");
   }
   byId("metric-notes").textContent = notes.join(" ");
-  byId("ablation-notes").textContent = ["Lines are 95% intervals.", ...(ablation?.notes ?? [])].join(" ");
+  byId("ablation-notes").textContent = ["The ablation's lines are 95% intervals.", ...(ablation?.notes ?? [])].join(" ");
   byId("scores").hidden = byId("outcome").hidden = !ablation;
   byId("no-gold").hidden = Boolean(ablation);
   byId("test-warning").hidden = !ablation || !["test", "all"].includes(split);
