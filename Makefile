@@ -7,7 +7,7 @@ INSTALLED := .venv/.installed
 install: $(INSTALLED)
 
 sample: $(INSTALLED)
-	$(BIN)/snakemake --cores all results/sample/metrics.json
+	$(BIN)/snakemake --cores all results/sample/metrics.json results/sample/similarity/metrics.json
 
 test: $(INSTALLED)
 	$(BIN)/pytest

@@ -13,6 +13,7 @@ include: "rules/ranker.smk"
 include: "rules/results.smk"
 include: "rules/own_tables.smk"
 include: "rules/experiments.smk"
+include: "rules/similarity.smk"
 
 
 onstart:
@@ -23,3 +24,4 @@ rule all:
     default_target: True
     input:
         f"{RESULTS}/sample/metrics.json",
+        f"{RESULTS}/sample/similarity/metrics.json",

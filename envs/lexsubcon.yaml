@@ -7,6 +7,8 @@ dependencies:
   - accelerate
   - datasets
   - filelock
+  - gensim
+  - h5py
   - huggingface_hub
   - inflect
   - lightgbm
@@ -22,6 +24,7 @@ dependencies:
   - pyyaml
   - requests
   - sacremoses
+  - scipy
   - sentence-transformers >=6.3
   - sentencepiece
   - textblob
@@ -32,4 +35,5 @@ dependencies:
       - glin-profanity
       - lemminflect
       - pypi-simple
+      - stopwordsiso
       - wordfreq

@@ -49,6 +49,26 @@ experiments:
   seeds: 5
   baseline: true
   folds: 4
+similarity:
+  methods: null
+  languages: [en, hr, fi, sl]
+  encoders:
+    bert:
+      english: google-bert/bert-base-uncased
+      other: google-bert/bert-base-multilingual-cased
+    paraphrase:
+      english: sentence-transformers/paraphrase-multilingual-mpnet-base-v2
+      other: sentence-transformers/paraphrase-multilingual-mpnet-base-v2
+    labse:
+      english: sentence-transformers/LaBSE
+      other: sentence-transformers/LaBSE
+    xlmr:
+      english: FacebookAI/xlm-roberta-base
+      other: FacebookAI/xlm-roberta-base
+  fasttext: {}
+  word2vec: {}
+  elmo: {}
+  simlex: {}
 
 results_dir: results
 device: auto

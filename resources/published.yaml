@@ -58,6 +58,14 @@ costs:
     all features: {seconds: 580343}
     Zhou et al.: {seconds: 266583}
 
+# Tables 9 and 10 of Gómez-Adorno et al. 2020: subtasks 1 and 2, as correlations.
+similarity:
+  cosimlex test:
+    A1[1]: {en: [-0.105, 0.686], hr: [-0.063, 0.613], fi: [-0.353, 0.537], sl: [0.038, 0.487]}
+    A1[2]: {en: [0.052, 0.477], hr: [-0.027, 0.256], fi: [0.361, 0.079], sl: [-0.166, 0.202]}
+    A1[3]: {en: [0.029, 0.723], hr: [-0.119, 0.602], fi: [0.389, 0.597], sl: [-0.130, 0.479]}
+    A2: {en: [0.544, 0.470], hr: [0.374, 0.137], fi: [0.123, 0.088], sl: [0.328, 0.257]}
+
 # Whole systems, for the report. docs/results.md says where each figure was read.
 systems:
   ls07 test:

@@ -18,6 +18,7 @@ if SOURCE.is_dir():
     )
 
 from lexsubcon.config import load_config
+from lexsubcon.datasets.manifest import read_manifest
 from lexsubcon.errors import LexSubConError
 from lexsubcon.files import write_text
 from lexsubcon.planning import preflight
@@ -42,6 +43,7 @@ from lexsubcon.planning.plan import (
     rank_files,
 )
 from lexsubcon.planning.report import REPORT_FILE, plan_reports
+from lexsubcon.planning.similarity import SIMILARITY_FILES, plan_similarity
 from lexsubcon.planning.steps import PIN_FILE, SHARD_FILE
 from lexsubcon.planning.stand_in import retire_stand_in_if_possible
 from lexsubcon.planning.tuning import TUNING_FILES, plan_tuning
@@ -64,6 +66,7 @@ def make_plan():
         plan_tables(plan)
         plan_tuning(plan)
         plan_reports(plan)
+        plan_similarity(plan)
         return plan
 
 
@@ -113,6 +116,10 @@ def result_files(names):
     return [f"{RESULTS}/{{dataset}}/{name}" for name in names]
 
 
+def similarity_files(names):
+    return [f"{RESULTS}/{{rated}}/{name}" for name in names]
+
+
 def datasets_pattern(swords):
     names = (name for name, each in PLAN.datasets.items() if each.is_swords == swords)
     return "|".join(map(re.escape, names))
@@ -129,5 +136,6 @@ RUN_STAGE = "python -P -m lexsubcon.stages {params.job:q} 2>&1 | tee {log:q} >&2
 
 wildcard_constraints:
     dataset="|".join(map(re.escape, PLAN.datasets)),
+    rated="|".join(each.folder for each in read_manifest().similarity.values()),
     key="[0-9a-f]+",
     shard=r"\d+-of-\d+",

@@ -9,11 +9,17 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from lexsubcon import __version__
-from lexsubcon.commands import compare, download, evaluate, suggest
+from lexsubcon.commands import compare, download, evaluate, similarity, suggest
 from lexsubcon.errors import LexSubConError
 from lexsubcon.launch import snakemake_command
 
-COMMANDS = {"suggest": suggest, "download": download, "evaluate": evaluate, "compare": compare}
+COMMANDS = {
+    "suggest": suggest,
+    "similarity": similarity,
+    "download": download,
+    "evaluate": evaluate,
+    "compare": compare,
+}
 INTERRUPTED, BROKEN_PIPE = 130, 141  # as a shell reports those signals
 
 
@@ -32,7 +38,7 @@ MESSAGES = Messages()
 
 
 def build_parser() -> Parser:
-    parser = Parser(prog="lexsubcon", description="Lexical substitution in context.")
+    parser = Parser(prog="lexsubcon", description="Substitutes and similarity of words in context.")
     parser.add_argument("--version", action="version", version=f"lexsubcon {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
     for name, module in COMMANDS.items():

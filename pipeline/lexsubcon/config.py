@@ -5,19 +5,13 @@ import re
 from collections.abc import Mapping
 from functools import reduce
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self
 
 import yaml
-from pydantic import (
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    FiniteFloat,
-    ValidationError,
-    model_validator,
-)
+from pydantic import Field, FiniteFloat, ValidationError, model_validator
 
+from lexsubcon import config_sections as sections
+from lexsubcon.config_sections import Count, Name, OrNull, Section, require
 from lexsubcon.datasets.manifest import read_manifest
 from lexsubcon.errors import LexSubConError
 from lexsubcon.features.registry import FEATURES, SLOT_VALIDATION, Feature
@@ -45,105 +39,6 @@ MIXUP_POOL_ONLY = {"strategy": "mixup", "dropout": 0.3, "relatives": True}
 POOL_MODULES = {"mixup": "lexsubcon.pool", "wide": "lexsubcon.wide.pool"}
 
 
-def _spelt_null(value: object) -> object:
-    """`--config` hands over nested values as strings."""
-    return None if isinstance(value, str) and value.lower() in ("null", "none", "~") else value
-
-
-T = TypeVar("T")
-OrNull = Annotated[T | None, BeforeValidator(_spelt_null)]
-Count = Annotated[int, Field(ge=1)]
-Share = Annotated[float, Field(ge=0, le=1)]
-Name = Annotated[str, Field(min_length=1)]
-Strategy = Literal["mixup", "gaussian", "dropout", "mask", "keep"]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-
-
-class Translators(Section):
-    en_fr: Name
-    fr_en: Name
-    fr_es: Name
-    es_en: Name
-    stand_in: OrNull[Name]
-
-
-class Models(Section):
-    masked_lm: Name
-    slot_encoder: Name
-    senses: Name
-    gloss_encoder: Name
-    sentence_encoder: Name
-    entailment: Name
-    translator: Translators
-
-
-class Pool(Section):
-    mode: Literal["mixup", "wide"]
-    proposals: Count
-    relatives: bool
-    strategy: Strategy
-    target_share: Share
-    noise: Annotated[float, Field(ge=0)]
-    dropout: Share
-
-
-class Candidates(Section):
-    count: Count
-
-
-class Proposal(Section):
-    scale: Literal["probability", "log"]
-
-
-class Gloss(Section):
-    context: Literal["substituted", "original"]
-
-
-class Validation(Section):
-    mode: Literal["exact", "slot"]
-    layers: Count
-
-
-class Labels(Section):
-    gold: Share
-    rarest_gold: OrNull[Share]
-    synonym: OrNull[Share]
-    other_sense: OrNull[Share]
-    wrong: OrNull[Share]
-
-
-class Finetuning(Section):
-    dataset: OrNull[Name]
-    back_translations: OrNull[Count]
-    epochs: Annotated[int, Field(ge=0)]
-    batch_size: Count
-    learning_rate: Annotated[float, Field(gt=0)]
-    warmup: Annotated[float, Field(ge=0, lt=1)]
-    labels: Labels
-
-
-class OwnDataset(Section):
-    table: OrNull[Name] = None
-    sentences: OrNull[Name] = None
-    gold: OrNull[Name] = None
-
-
-class Outside(Section):
-    features: dict[str, Name]
-    missing: Literal["error", "lowest"]
-    candidates: OrNull[Name]
-    keep_own: bool
-
-
-class Experiments(Section):
-    seeds: Annotated[int, Field(ge=1, le=20)]
-    baseline: bool
-    folds: Annotated[int, Field(ge=2, le=20)]
-
-
 class Config(Section):
     preset: str
     split: OrNull[Literal["trial", "dev", "test", "all"]]
@@ -152,20 +47,21 @@ class Config(Section):
     features: Annotated[list[str], Field(min_length=1)]
     weights: dict[str, FiniteFloat]
     standardise: bool
-    datasets: dict[str, OwnDataset]
-    outside: Outside
-    models: Models
+    datasets: dict[str, sections.OwnDataset]
+    outside: sections.Outside
+    models: sections.Models
     ranker: OrNull[Name]
     precision: Literal["full", "fast"]
     window: Count
     sense_method: Literal["embedding", "glossbert"]
-    pool: Pool
-    candidates: Candidates
-    proposal: Proposal
-    gloss: Gloss
-    validation: Validation
-    finetuning: Finetuning
-    experiments: Experiments
+    pool: sections.Pool
+    candidates: sections.Candidates
+    proposal: sections.Proposal
+    gloss: sections.Gloss
+    validation: sections.Validation
+    finetuning: sections.Finetuning
+    experiments: sections.Experiments
+    similarity: sections.WordSimilarity
     results_dir: Annotated[Name, Field(coerce_numbers_to_str=True)]
     device: Literal["auto", "cpu", "cuda"]
     threads: Count
@@ -180,18 +76,19 @@ class Config(Section):
                 )
         for key, names in (("features", self.features), ("weights", self.weights)):
             for name in names:
-                _require(
+                require(
                     name,
                     [*FEATURES, *self.outside.features],
                     f"config key '{key}': unknown feature",
                 )
         bundled = list(read_manifest().datasets)
+        taken = (*bundled, *read_manifest().similarity, "cache")
         for name, files in self.datasets.items():
             if set(files.model_dump(exclude_none=True)) not in ({"table"}, {"sentences", "gold"}):
                 raise LexSubConError(
                     f"config key 'datasets.{name}': give either table, or sentences and gold"
                 )
-            if name.lower() in (*bundled, "cache") or not re.fullmatch(r"\w[\w-]*", name):
+            if name.lower() in taken or not re.fullmatch(r"\w[\w-]*", name):
                 raise LexSubConError(
                     f"config key 'datasets': the name {name!r} is taken, or is not one word"
                 )
@@ -203,7 +100,7 @@ class Config(Section):
                 )
         if self.finetuning.dataset is not None:
             datasets = [*bundled, *self.datasets]
-            _require(self.finetuning.dataset, datasets, "config key 'finetuning.dataset': unknown")
+            require(self.finetuning.dataset, datasets, "config key 'finetuning.dataset': unknown")
         for key, value in MIXUP_POOL_ONLY.items():
             if self.pool.mode == "wide" and getattr(self.pool, key) != value:
                 raise LexSubConError(
@@ -262,7 +159,7 @@ def load_config(overrides: Mapping[str, Any]) -> Config:
     defaults = _read_yaml("config.yaml")
     preset = str(overrides.get("preset", defaults["preset"]))
     presets = sorted(path.stem for path in (RESOURCES / "presets").glob("*.yaml"))
-    _require(preset, presets, "config key 'preset': unknown preset")
+    require(preset, presets, "config key 'preset': unknown preset")
     known = _merge(defaults, _read_preset(preset))
     try:
         config = Config.model_validate(_merge(known, overrides))
@@ -305,16 +202,11 @@ def _differences(own: Mapping[str, Any], base: Mapping[str, Any]) -> dict[str, A
     }
 
 
-def _require(name: str, choices: list[str], problem: str) -> None:
-    if name not in choices:
-        raise LexSubConError(f"{problem} {name!r}; choose from {', '.join(choices)}")
-
-
 def _explain(problem: Mapping[str, Any], known: Mapping[str, Any]) -> str:
     key = ".".join(map(str, problem["loc"]))
     if problem["type"] != "extra_forbidden":
         return f"config key '{key}' is {problem['input']!r}: {problem['msg'].lower()}"
-    *sections, name = problem["loc"]
-    siblings = reduce(lambda section, part: section.get(part, {}), sections, known)
+    *parents, name = problem["loc"]
+    siblings = reduce(lambda section, part: section.get(part, {}), parents, known)
     close = difflib.get_close_matches(str(name).lower(), list(siblings), n=1)
     return f"unknown config key '{key}'" + (f" (did you mean '{close[0]}'?)" if close else "")

@@ -29,3 +29,14 @@ def merge(records: Iterable[Mapping[str, Any]]) -> Provenance:
             else:
                 merged[name] = value
     return merged
+
+
+def summary(stages: Provenance) -> dict[str, Any]:
+    """What really ran, for a signature."""
+    ran = merge(stages.values())
+    return {
+        "device": "+".join(ran.get("device", ["cpu"])),
+        "precision": "+".join(ran.get("precision", [])),
+        "versions": {name: ", ".join(used) for name, used in sorted(ran["versions"].items())},
+        "models": dict(sorted(ran.get("models", {}).items())),
+    }

@@ -24,8 +24,7 @@ logger = logging.getLogger(__name__)
 
 def open_toolkit(config: Config, encoder: Path | None = None) -> Toolkit:
     """Downloads and builds what is missing. With nothing missing it needs no network."""
-    threads = min(config.threads, torch.get_num_threads())  # the program may have asked for fewer
-    device = select_device(config.device, threads)
+    device, threads = library_device(config), torch.get_num_threads()
     plan = plan_in_store(config)
     models = plan.steps.models(*_roles(config))
     pins = {role: read_pins(make(step, plan, threads))[role] for role, step in models.items()}
@@ -47,6 +46,16 @@ def open_toolkit(config: Config, encoder: Path | None = None) -> Toolkit:
         select_precision(config.precision, device),
         files,
     )
+
+
+def library_device(config: Config) -> str:
+    threads = min(config.threads, torch.get_num_threads())  # the program may have asked for fewer
+    return select_device(config.device, threads)
+
+
+def model_folder(name: str, config: Config) -> Path:
+    plan = plan_in_store(config)
+    return read_pins(make(plan.steps.named_model(name)[name], plan, threads=1))[name].folder()
 
 
 def _roles(config: Config) -> list[str]:

@@ -1,14 +1,14 @@
 """The library's entry point. Models, and the libraries that run them, load on first use."""
 
 import os
-import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, overload
+from typing import TYPE_CHECKING, Any, Literal, Self, overload
 
 from lexsubcon.errors import LexSubConError
+from lexsubcon.model_lock import using_models
 from lexsubcon.suggesting.queries import Query, Target, locate
 from lexsubcon.suggesting.results import Suggestion
 from lexsubcon.suggesting.settings import find_encoder, library_config
@@ -29,8 +29,6 @@ class Substituter:
     Threads can share one. It pickles as its arguments, so each worker process loads its own models.
     """
 
-    _loaded_in: ClassVar[int | None] = None
-
     def __init__(
         self,
         preset: str = "default",
@@ -46,13 +44,9 @@ class Substituter:
         self._blocked = (blocked,) if isinstance(blocked, str) else tuple(blocked)
         self._allow_offensive = allow_offensive
         self._engine: Engine | None = None
-        self._lock = threading.Lock()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_engine": None, "_lock": None}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state, _lock=threading.Lock())
+        return {**self.__dict__, "_engine": None}
 
     def load(self) -> Self:
         """Load the models now, and not on first use."""
@@ -123,15 +117,8 @@ class Substituter:
                     raise each
 
     def _run(self, targets: Sequence[Target], top: int | None) -> list[Suggestion]:
-        if Substituter._loaded_in not in (None, os.getpid()):
-            # The libraries' thread pools don't survive a fork, and would wait for ever.
-            raise LexSubConError(
-                "this process was forked after models were loaded: start the workers first, "
-                "or with multiprocessing.get_context('spawn')"
-            )
-        with self._lock:  # the models use every core as it is, and tokenizers can't be shared
+        with using_models():
             if self._engine is None:
-                Substituter._loaded_in = os.getpid()
                 from lexsubcon.suggesting.engine import Engine
 
                 self._engine = Engine(

@@ -16,3 +16,8 @@ def marked(text, key, identifier=None):
     plain, start, end = left + target + right, len(left), len(left) + len(target)
     tag = infer_tag(plain, start, end, lemma, pos)
     return Instance(identifier or key, plain, start, end, lemma, pos, tag)
+
+
+def starred(context):
+    (a, b), (c, d), text = *context.spans, context.text
+    return f"{text[:a]}*{text[a:b]}*{text[b:c]}*{text[c:d]}*{text[d:]}"

@@ -40,11 +40,11 @@ def make_substituter(options: argparse.Namespace) -> Substituter:
 
 
 def method_config(options: argparse.Namespace) -> dict[str, Any]:
-    config = _read_config(options.configfile) if options.configfile else {}
+    config = read_config(options.configfile) if options.configfile else {}
     return config | ({"preset": options.preset} if options.preset else {})
 
 
-def _read_config(path: Path) -> dict[str, Any]:
+def read_config(path: Path) -> dict[str, Any]:
     try:
         config = yaml.safe_load(path.read_bytes()) or {}
     except OSError as error:

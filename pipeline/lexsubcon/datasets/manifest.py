@@ -73,6 +73,22 @@ class Dataset(BaseModel, frozen=True, extra="forbid"):
         return list(self.splits.values()) if name == "all" else [self.splits[name]]
 
 
+class RatedPairs(BaseModel, frozen=True, extra="forbid"):
+    """One language of a similarity dataset."""
+
+    pairs: DataFile
+    items: int
+    simlex: DataFile | None = None
+    simlex_format: str = "table"
+
+
+class SimilarityDataset(BaseModel, frozen=True, extra="forbid"):
+    credit: str
+    folder: str  # under the results folder
+    methods: list[str] | None = None  # unless the config lists some; by default all
+    languages: dict[str, RatedPairs]
+
+
 class WordNetSource(BaseModel, frozen=True, extra="forbid"):
     credit: str
     package: str
@@ -84,6 +100,7 @@ class WordNetSource(BaseModel, frozen=True, extra="forbid"):
 
 class Manifest(BaseModel, frozen=True, extra="forbid"):
     datasets: dict[str, Dataset]
+    similarity: dict[str, SimilarityDataset]
     wordnet: WordNetSource
 
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
-from lexsubcon.config import Config, Strategy
+from lexsubcon.config import Config
+from lexsubcon.config_sections import Strategy
 
 FULL = "all features"
 BASELINE = "Zhou et al."

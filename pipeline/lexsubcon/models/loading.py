@@ -1,5 +1,6 @@
 """Loads transformers models for fp32 inference, from a local folder and without remote code."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 import torch
 from safetensors import SafetensorError
 from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers.utils import logging as transformers_logging
 
 from lexsubcon.errors import LexSubConError
 
@@ -22,6 +24,23 @@ def reporting_failure(folder: Path) -> Iterator[None]:
     except (OSError, ValueError, SafetensorError, UnpicklingError) as error:
         reason = str(error).strip().partition("\n")[0]
         raise LexSubConError(f"the model in {folder} does not load: {reason}") from error
+
+
+@contextmanager
+def quiet_loading() -> Iterator[None]:
+    """transformers reports every unused weight. The program's own settings come back after."""
+    level, bars = (
+        transformers_logging.get_verbosity(),
+        transformers_logging.is_progress_bar_enabled(),
+    )
+    transformers_logging.set_verbosity(logging.ERROR)
+    transformers_logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    try:
+        yield
+    finally:
+        transformers_logging.set_verbosity(level)
+        if bars:
+            transformers_logging.enable_progress_bar()  # type: ignore[no-untyped-call]
 
 
 def load_tokenizer(folder: Path, **options: Any) -> Any:

@@ -13,6 +13,7 @@ UNHASHED = {
     "lexsubcon",
     "lexsubcon.cli",
     "lexsubcon.config",
+    "lexsubcon.config_sections",
     "lexsubcon.datasets.download",
     "lexsubcon.datasets.manifest",
     "lexsubcon.datasets.wordnet_download",

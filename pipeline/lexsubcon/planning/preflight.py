@@ -1,11 +1,13 @@
 """Checks the data and the models that a run will need, before any job starts."""
 
 from collections.abc import Iterable
+from importlib import import_module
 
 from lexsubcon.errors import LexSubConError
 from lexsubcon.learning.ranker_file import RankerFile
 from lexsubcon.models.hub import UnavailableModelsError, find_models
 from lexsubcon.planning.step import Step
+from lexsubcon.similarity import given_files
 
 
 def check(steps: Iterable[Step]) -> None:
@@ -39,6 +41,10 @@ def _check(step: Step) -> None:
         from lexsubcon.datasets.outside import read_outside
 
         read_outside(step.files["table"], scored=step.name == "outside_feature")
+    elif step.name in ("word_pairs", "simlex"):
+        import_module(step.module).read_source(step.settings)
+    elif step.name in ("pair_lookup", "pair_encoding"):
+        given_files.check(step.settings["options"])
     elif step.name == "wordnet":
         from lexsubcon.datasets.wordnet_download import fetch_wordnet
 

@@ -9,9 +9,13 @@ from lexsubcon.planning.plan import METRICS_FILES, Plan
 REPORT_FILE = "report.html"
 
 
+def asset_checksums() -> dict[str, str]:
+    """The code hash follows Python only."""
+    return {path.name: sha256(path) for path in (RESOURCES / "report").glob("*.*")}
+
+
 def plan_reports(plan: Plan) -> None:
-    # The code hash follows Python only.
-    assets = {path.name: sha256(path) for path in (RESOURCES / "report").glob("*.*")}
+    assets = asset_checksums()
     for name, dataset in plan.datasets.items():
         metrics = plan.target(name, METRICS_FILES[0])
         inputs = {"metrics": metrics, **{t: metrics.inputs[t] for t in ("instances", "rank")}}

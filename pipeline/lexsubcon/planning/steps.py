@@ -1,6 +1,6 @@
 """Makes steps, and finds each again by a file that it writes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -58,6 +58,10 @@ class Steps:
     def models(self, *roles: str) -> dict[str, Step]:
         return {role: self._fetch({role: getattr(self._config.models, role)}) for role in roles}
 
+    def named_model(self, name: str) -> dict[str, Step]:
+        """A model whose role is its own name."""
+        return {name: self._fetch({name: name})}
+
     def translator(self) -> Step:
         chosen = self._config.models.translator
         names = {f"translator_{pair}": name for pair, name in chosen if pair != "stand_in"}
@@ -67,10 +71,11 @@ class Steps:
     def _fetch(self, names: Mapping[str, str], stand_in: str | None = None) -> Step:
         folders = filter(None, map(local_folder, filter(None, [*names.values(), stand_in])))
         # A model retrained in place must not reuse the old one's results.
-        states = [
-            [str(path), path.stat().st_size, path.stat().st_mtime_ns]
-            for folder in folders
-            for path in map(folder.joinpath, folder_files(folder))
-        ]
+        states = file_states(folder / name for folder in folders for name in folder_files(folder))
         settings = {"names": names, "stand_in": stand_in, "local_files": states}
         return self.add("fetch_model", settings, folder=self.cache / "models", outputs=(PIN_FILE,))
+
+
+def file_states(paths: Iterable[Path]) -> list[list[Any]]:
+    """Stands for the content of files that are too large to hash at every start."""
+    return [[str(p), p.stat().st_size, p.stat().st_mtime_ns] for p in paths if p.is_file()]

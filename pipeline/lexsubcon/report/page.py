@@ -10,14 +10,18 @@ from typing import Any
 from lexsubcon.files import FORMAT_VERSION
 from lexsubcon.locations import RESOURCES
 
-SCRIPTS = ("dom.js", "scoring.js", "charts.js", "items.js", "weights.js", "main.js")
+SCRIPTS = {
+    "substitution": ("dom.js", "scoring.js", "charts.js", "items.js", "weights.js", "main.js"),
+    "similarity": ("dom.js", "scatter.js", "similarity.js"),
+}
 
 
-def render(content: Mapping[str, Any]) -> str:
-    script = "\n".join(map(_asset, SCRIPTS))
+def render(content: Mapping[str, Any], kind: str = "substitution") -> str:
+    script = "\n".join(map(_asset, SCRIPTS[kind]))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     data = json.dumps({"format_version": FORMAT_VERSION, **content}, separators=(",", ":"))
     return Template(_asset("page.html")).substitute(
+        body=_asset(f"{kind}.html"),
         style=_asset("style.css"),
         script=script,
         script_digest=digest,

@@ -26,7 +26,7 @@ def _prepare(description: dict[str, Any]) -> Job:
     record: dict[str, Any] = {"key": description["key"], "versions": {"lexsubcon": [__version__]}}
     folders: dict[str, Path] = {}
     device, precision = "cpu", "fp32"
-    if description["models"]:
+    if description["models"] or description["settings"].get("on_device"):
         # Imported here so that a job without models never loads torch.
         from lexsubcon.models.device import select_device, select_precision
         from lexsubcon.models.pins import read_pins

@@ -22,10 +22,7 @@ def signature(job: Job) -> dict[str, Any]:
         "weights": config["weights"],
         "standardise": config["standardise"],
         "seed": config["seed"],
-        "device": "+".join(ran["device"]),
-        "precision": "+".join(ran["precision"]),
-        "versions": {name: ", ".join(used) for name, used in sorted(ran["versions"].items())},
-        "models": dict(sorted(ran["models"].items())),
+        **provenance.summary(stages),
     }
     if "ranker" in job.inputs:
         signed["ranker"] = _describe_ranker(job, ran["models"])

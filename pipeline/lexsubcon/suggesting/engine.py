@@ -1,13 +1,10 @@
 """The loaded models behind a `Substituter`."""
 
-import logging
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from transformers.utils import logging as transformers_logging
-
 from lexsubcon.config import Config
+from lexsubcon.models.loading import quiet_loading
 from lexsubcon.scoring import compute_tables, rank_tables
 from lexsubcon.store import open_toolkit
 from lexsubcon.suggesting.presenting import present, with_confidence
@@ -24,7 +21,7 @@ class Engine:
         self, config: Config, encoder: Path | None, blocked: Iterable[str], allow_offensive: bool
     ) -> None:
         self._config = config
-        with _quiet_loading():
+        with quiet_loading():
             self._toolkit = open_toolkit(config, encoder)
             self._tagger = Tagger(self._toolkit)
             self._screen = Screen(self._toolkit.wordnet, blocked, allow_offensive)
@@ -37,20 +34,3 @@ class Engine:
         tables = compute_tables(instances, toolkit, config, config.features)
         ranking = with_confidence(rank_tables(tables, config), tables.get("learned"))
         return list(present(slots, ranking, config.weights, toolkit.wordnet, self._screen, top))
-
-
-@contextmanager
-def _quiet_loading() -> Iterator[None]:
-    """transformers reports every unused weight. The program's own settings come back after."""
-    level, bars = (
-        transformers_logging.get_verbosity(),
-        transformers_logging.is_progress_bar_enabled(),
-    )
-    transformers_logging.set_verbosity(logging.ERROR)
-    transformers_logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    try:
-        yield
-    finally:
-        transformers_logging.set_verbosity(level)
-        if bars:
-            transformers_logging.enable_progress_bar()  # type: ignore[no-untyped-call]

@@ -61,9 +61,9 @@ class Target:
 
 def locate(query: Query | str) -> Target:
     query = query if isinstance(query, Query) else Query(query)
-    _check_text("the text", query.text, MAX_TEXT_CHARACTERS)
+    check_text("the text", query.text, MAX_TEXT_CHARACTERS)
     text, start, end = _span(query)
-    _check_text("the target", text[start:end], MAX_WORD_CHARACTERS)
+    check_text("the target", text[start:end], MAX_WORD_CHARACTERS)
     word = WORD_PART.search(text, start, end)
     if not word or not any(map(str.isalpha, word[1])):
         raise LexSubConError(f"the target {text[start:end]!r} is not a word")
@@ -105,11 +105,11 @@ def tidy_candidates(candidates: Iterable[str]) -> tuple[str, ...]:
 
 
 def _tidy(what: str, word: str) -> str:
-    _check_text(what, word, MAX_WORD_CHARACTERS)
+    check_text(what, word, MAX_WORD_CHARACTERS)
     return " ".join(word.split())
 
 
-def _check_text(what: str, text: object, limit: int) -> None:
+def check_text(what: str, text: object, limit: int) -> None:
     if text is not None and not isinstance(text, str):
         raise LexSubConError(f"{what} must be a string, not {type(text).__name__}")
     if text is None or not text.strip():

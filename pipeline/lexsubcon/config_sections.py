@@ -1,0 +1,148 @@
+"""The config's nested sections, and the kinds of value in them."""
+
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
+
+from lexsubcon.errors import LexSubConError
+from lexsubcon.similarity.contexts import language_code
+from lexsubcon.similarity.methods import METHODS
+
+
+def _spelt_null(value: object) -> object:
+    """`--config` hands over nested values as strings."""
+    return None if isinstance(value, str) and value.lower() in ("null", "none", "~") else value
+
+
+T = TypeVar("T")
+OrNull = Annotated[T | None, BeforeValidator(_spelt_null)]
+Count = Annotated[int, Field(ge=1)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Name = Annotated[str, Field(min_length=1)]
+Strategy = Literal["mixup", "gaussian", "dropout", "mask", "keep"]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Translators(Section):
+    en_fr: Name
+    fr_en: Name
+    fr_es: Name
+    es_en: Name
+    stand_in: OrNull[Name]
+
+
+class Models(Section):
+    masked_lm: Name
+    slot_encoder: Name
+    senses: Name
+    gloss_encoder: Name
+    sentence_encoder: Name
+    entailment: Name
+    translator: Translators
+
+
+class Pool(Section):
+    mode: Literal["mixup", "wide"]
+    proposals: Count
+    relatives: bool
+    strategy: Strategy
+    target_share: Share
+    noise: Annotated[float, Field(ge=0)]
+    dropout: Share
+
+
+class Candidates(Section):
+    count: Count
+
+
+class Proposal(Section):
+    scale: Literal["probability", "log"]
+
+
+class Gloss(Section):
+    context: Literal["substituted", "original"]
+
+
+class Validation(Section):
+    mode: Literal["exact", "slot"]
+    layers: Count
+
+
+class Labels(Section):
+    gold: Share
+    rarest_gold: OrNull[Share]
+    synonym: OrNull[Share]
+    other_sense: OrNull[Share]
+    wrong: OrNull[Share]
+
+
+class Finetuning(Section):
+    dataset: OrNull[Name]
+    back_translations: OrNull[Count]
+    epochs: Annotated[int, Field(ge=0)]
+    batch_size: Count
+    learning_rate: Annotated[float, Field(gt=0)]
+    warmup: Annotated[float, Field(ge=0, lt=1)]
+    labels: Labels
+
+
+class OwnDataset(Section):
+    table: OrNull[Name] = None
+    sentences: OrNull[Name] = None
+    gold: OrNull[Name] = None
+
+
+class Outside(Section):
+    features: dict[str, Name]
+    missing: Literal["error", "lowest"]
+    candidates: OrNull[Name]
+    keep_own: bool
+
+
+class Experiments(Section):
+    seeds: Annotated[int, Field(ge=1, le=20)]
+    baseline: bool
+    folds: Annotated[int, Field(ge=2, le=20)]
+
+
+class Encoder(Section):
+    english: Name
+    other: Name
+
+    def of(self, language: str) -> str:
+        return self.english if language == "en" else self.other
+
+
+class Encoders(Section):
+    bert: Encoder
+    paraphrase: Encoder
+    labse: Encoder
+    xlmr: Encoder
+
+
+Language = Annotated[str, BeforeValidator(language_code)]
+
+
+class WordSimilarity(Section):
+    methods: OrNull[Annotated[list[str], Field(min_length=1)]]
+    languages: Annotated[list[Language], Field(min_length=1)]
+    encoders: Encoders
+    fasttext: dict[Language, Name]
+    word2vec: dict[Language, Name]
+    elmo: dict[Language, Name]
+    simlex: dict[Language, Name]
+
+    @field_validator("methods")
+    @classmethod
+    def _check_methods(cls, names: list[str] | None) -> list[str] | None:
+        for name in names or ():
+            require(name, list(METHODS), "config key 'similarity.methods': unknown method")
+        return names
+
+
+def require(name: str, choices: list[str], problem: str) -> None:
+    if name not in choices:
+        raise LexSubConError(f"{problem} {name!r}; choose from {', '.join(choices)}")

@@ -1,0 +1,1 @@
+"""Graded word similarity in context (SemEval-2020 task 3)."""
