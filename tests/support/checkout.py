@@ -15,6 +15,7 @@ import yaml
 from lexsubcon.config import load_config
 from lexsubcon.planning.plan import Plan
 from support import PROJECT
+from support.warm_start import warm_environment
 
 TARGET = "results/sample/metrics.json"
 
@@ -67,7 +68,7 @@ class Checkout:
         done = subprocess.run(
             command,
             cwd=self.root,
-            env={**os.environ, **(env or {})},
+            env={**os.environ, **warm_environment(), **(env or {})},
             capture_output=True,
             text=True,
         )
@@ -86,7 +87,7 @@ class Checkout:
         done = subprocess.run(
             ["bash", "-ec", commands],
             cwd=self.root,
-            env={**os.environ, "PATH": path},
+            env={**os.environ, **warm_environment(), "PATH": path},
             capture_output=True,
             text=True,
         )
