@@ -78,7 +78,7 @@ function showPlots() {
 }
 
 document.title = byId("title").textContent = `lexsubcon on ${data.result.dataset}: word similarity`;
-const models = Object.values(signature.models).map(({ name }) => name.split("/").pop());
+const models = [...new Set(Object.values(signature.models).map(({ name }) => name.split("/").pop()))];
 byId("scope").textContent =
   `${count(data.result.instances)} pairs. ${data.credit}` +
   (models.length ? ` Models, ${signature.precision} on ${signature.device}: ${models.join("; ")}.` : "");
