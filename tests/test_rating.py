@@ -8,8 +8,10 @@ import pytest
 from lexsubcon import rate_similarity, rating
 from lexsubcon.cli import main
 from lexsubcon.datasets.cosimlex import read_cosimlex
+from lexsubcon.files import read_json
 from lexsubcon.locations import RESOURCES
 from lexsubcon.metrics.similarity import correlations
+from lexsubcon.similarity.shipped import WEIGHTS_FILE
 from support import starred
 
 APART = "The *bank* lent money for a hotel on the *shore*."
@@ -44,6 +46,13 @@ def test_the_command_prints_both_ratings_and_the_change(capsys):
         f"+{second - first:.2f}  change",
     ]
     assert capsys.readouterr().out.splitlines() == lines
+
+
+def test_download_pins_the_four_models(monkeypatch, tmp_path):
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path)
+    assert main(["download", "--only", "similarity"]) == 0
+    pinned = {name for path in tmp_path.rglob("pins.json") for name in read_json(path)["pins"]}
+    assert pinned == set(read_json(WEIGHTS_FILE)["revisions"])
 
 
 def test_one_text_has_no_change_and_a_word_is_most_like_itself():
