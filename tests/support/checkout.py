@@ -65,10 +65,11 @@ class Checkout:
     def run(self, *config, flags=(), target=TARGET, env=None, succeeds=True):
         command = [sys.executable, "-m", "snakemake", *target.split(), "--cores=2", *flags]
         command += ["--configfile=test.yaml", *(["--config", *config] if config else [])]
+        # The libraries read some variables as they are imported, so with `env` jobs start cold.
         done = subprocess.run(
             command,
             cwd=self.root,
-            env={**os.environ, **warm_environment(), **(env or {})},
+            env={**os.environ, **(env or warm_environment())},
             capture_output=True,
             text=True,
         )
