@@ -1,18 +1,48 @@
 """How long reports take to open and to follow a slider, against the first one named.
 
-`python benchmarks/report.py results/sample/report.html results/coinco/report.html` needs Chromium.
+PYTHONPATH=tests python benchmarks/report.py results/sample/report.html [MORE...]
+
+It needs Chromium. The last report is one of CoInCo test's texts and gold answers, with 40 made-up
+candidates an item and five features of random scores.
 """
 
+import random
 import shutil
 import statistics
 import sys
+import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
+import polars as pl
 from playwright.sync_api import Browser, sync_playwright
+
+from lexsubcon.config import load_config
+from lexsubcon.datasets.manifest import read_manifest
+from lexsubcon.datasets.splits import read_split
+from lexsubcon.ranking import KEYS
+from lexsubcon.stages.instances import SCHEMA
+from support.made_up_run import MadeUpRun
 
 REPEATS = 5
 PAINTED = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
+
+
+def coinco_sized(folder: Path) -> Path:
+    coinco, draw = read_manifest().datasets["coinco"], random.Random(0)
+    rows = read_split(coinco.splits["test"], coinco.encoding)
+    words = sorted({gold["substitute"] for row in rows for gold in row["gold"]})
+    keys = [(row["instance"], word) for row in rows for word in draw.sample(words, 40)]
+    candidates = pl.DataFrame(keys, KEYS, orient="row")
+    weights = dict.fromkeys(load_config({}).features, 1)
+    run = MadeUpRun(pl.DataFrame(rows, SCHEMA), candidates, weights=weights)
+    scores = np.random.default_rng(0).normal(size=(len(weights), len(keys)))
+    run.features = {
+        name: candidates.with_columns(score=each)
+        for name, each in zip(weights, scores, strict=True)
+    }
+    return run.report(folder)
 
 
 def seconds(browser: Browser, report: Path) -> tuple[float, float]:
@@ -42,4 +72,5 @@ def main(reports: list[Path]) -> None:
 
 
 if __name__ == "__main__":
-    main(list(map(Path, sys.argv[1:])))
+    with tempfile.TemporaryDirectory() as scratch:
+        main([*map(Path, sys.argv[1:]), coinco_sized(Path(scratch))])

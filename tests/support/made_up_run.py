@@ -19,15 +19,16 @@ WEIGHTS = {"gloss": 0.5, "proposal": 1}
 
 
 class MadeUpRun:
-    def __init__(self, instances, candidates, seed=0, swords=()):
+    def __init__(self, instances, candidates, seed=0, swords=(), weights=WEIGHTS):
         draw = random.Random(seed)
         self.instances, self.candidates, self.swords = instances, candidates, swords
+        self.weights = weights
         # Few distinct values, so that ties are common.
         self.features = {
             name: candidates.with_columns(
                 score=pl.Series([draw.randint(0, 5) / 4 for _ in candidates.rows()])
             )
-            for name in WEIGHTS
+            for name in weights
         }
 
     @classmethod
@@ -48,10 +49,10 @@ class MadeUpRun:
         instances = pl.DataFrame(rows, SCHEMA, orient="row")
         return cls(instances, pl.DataFrame(keys, KEYS, orient="row"), seed)
 
-    def ranking(self, weights=WEIGHTS):
-        return rank(self.candidates, self.features, weights)
+    def ranking(self, weights=None):
+        return rank(self.candidates, self.features, weights or self.weights)
 
-    def metrics(self, weights=WEIGHTS, instances=None):
+    def metrics(self, weights=None, instances=None):
         reference = run_reference(self.instances if instances is None else instances, self.swords)
         kinds = ["swords"] if self.swords else ["best", "oot"]
         return summarise(reference.tally(answers(kinds, self.instances, self.ranking(weights))))[0]
@@ -60,7 +61,7 @@ class MadeUpRun:
         signature = {"preset": "paper", "seed": 0, "precision": "fp32", "device": "cpu"}
         result = {"dataset": dataset, "split": split, "instances": len(self.instances)}
         result |= {"metrics": self.metrics(), "trained_on": {}}
-        result["signature"] = {**signature, "models": {}, "weights": WEIGHTS}
+        result["signature"] = {**signature, "models": {}, "weights": self.weights}
         write_json(folder / "metrics.json", result)
         write_json(folder / "ablation.json", {"rows": {}, "notes": []})
         inputs = {"instances": self.instances, "rank": self.ranking()}
