@@ -12,6 +12,7 @@ include: "rules/features.smk"
 include: "rules/ranker.smk"
 include: "rules/results.smk"
 include: "rules/own_tables.smk"
+include: "rules/augment.smk"
 include: "rules/experiments.smk"
 include: "rules/similarity.smk"
 

@@ -6,6 +6,7 @@ split: null
 limit: null
 seed: 0
 datasets: {}
+augment: {}
 outside:
   features: {}
   missing: error

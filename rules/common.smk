@@ -22,6 +22,7 @@ from lexsubcon.datasets.manifest import read_manifest
 from lexsubcon.errors import LexSubConError
 from lexsubcon.files import write_text
 from lexsubcon.planning import preflight
+from lexsubcon.planning.augment import FORMATS, plan_augmentation
 from lexsubcon.planning.flow import ENCODER_FILE, PRUNER_FILES
 from lexsubcon.planning.paper_tables import (
     COSTS_TABLE,
@@ -67,6 +68,7 @@ def make_plan():
         plan_tuning(plan)
         plan_reports(plan)
         plan_similarity(plan)
+        plan_augmentation(plan)
         return plan
 
 

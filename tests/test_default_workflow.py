@@ -23,6 +23,10 @@ TEXTS = """Id;Text;POS;Candidates;Gold
 008;It was a *huge* error.;a;enormous;
 009;The *cars* stopped.;n;;zzxq 2
 """
+LABELLED = """{"text": "A big dog chased the small cat.", "spans": [[27, 30, "PET"]]}
+{"text": "No."}
+{"text": "They bought a cheap car.", "spans": []}
+"""
 
 
 @pytest.fixture(scope="module")
@@ -33,11 +37,13 @@ def checkout(tmp_path_factory, tiny, wordnet_file):
     datasets = {"mine": {"sentences": "my sentences.tsv", "gold": "my.gold"}}
     datasets |= {"texts": {"table": "texts.csv"}, "plain": {"table": "plain.txt"}}
     config = {"models": models, "datasets": datasets, "finetuning": {"back_translations": 3}}
+    config["augment"] = {"more": {"table": "ner.jsonl", "min_score": 0, "variants": 2}}
     checkout = Checkout(tmp_path_factory.mktemp("default"), config, wordnet_file)
     for source, name in (("trial.tsv", "my sentences.tsv"), ("trial.gold", "my.gold")):
         shutil.copy(checkout.root / "resources/sample" / source, checkout.root / name)
     (checkout.root / "texts.csv").write_text(TEXTS)
     (checkout.root / "plain.txt").write_text("A *huge* error.\n")
+    (checkout.root / "ner.jsonl").write_text(LABELLED)
     # A smaller word table is much quicker to build.
     with checkout.edited("pipeline/lexsubcon/wide/words.py", "_ZIPF = 2.5", "_ZIPF = 4.2"):
         yield checkout
@@ -202,6 +208,23 @@ def test_outside_candidates_are_ranked_beside_ours(checkout, first_run, outside_
     checkout.shell("lexsubcon run results/sample/metrics.json --configfile both.yaml")
     ranking = tables.read(checkout.root / "results/sample/ranking.parquet").filter(instance="17")
     assert (len(ranking), ranking["candidate"][0]) == (42, "zzxq")
+
+
+def test_augmenting_gives_the_same_file_in_any_number_of_shards(checkout, first_run):
+    target, written = "results/more/augmented.jsonl", []
+    for shards in (1, 3):
+        run = checkout.run(f"shards={shards}", target=target)
+        assert run.jobs("augment") == shards
+        written.append((checkout.root / target).read_text())
+    assert written[0] == written[1]
+    rows = list(map(json.loads, written[0].splitlines()))
+    assert [row["source_row"] for row in rows] == [1, 1, 3, 3]
+    assert {row["text"][slice(*row["spans"][0][:2])] for row in rows[:2]} == {"cat"}
+    assert "variants: 4, from 3 rows; rows with fewer than 2: 1; with none: 1" in run.log
+    assert checkout.run("shards=3", target="results/more/augmented.csv").rules == {"augmented"}
+    with checkout.edited("ner.jsonl", "27, 30", "27, 99"):
+        (message,) = checkout.run(target=target, succeeds=False).messages
+    assert "ner.jsonl, line 1: 27 to 99 is no span" in message
 
 
 def test_a_fault_in_a_users_file_is_named(checkout):

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from lexsubcon import LexSubConError, Query, Substitute, Suggestion
 from lexsubcon.datasets.own_table import read_table
 from lexsubcon.rows.reading import open_rows
-from lexsubcon.rows.writing import write_answers
+from lexsubcon.suggesting.output import write_answers
 
 CLEAN = [("007", "A *big*, café dog"), ("8", "It is *hot*")]
 FOUND = Suggestion(

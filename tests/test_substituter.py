@@ -1,4 +1,4 @@
-"""The library and `suggest`, on the default preset's real models."""
+"""The library, `suggest` and `augment`, on the default preset's real models."""
 
 import csv
 import json
@@ -15,8 +15,8 @@ from itertools import count, islice
 
 import pytest
 
-from lexsubcon import LexSubConError, Query, Substituter, cli
-from lexsubcon.commands import suggest
+from lexsubcon import Example, LexSubConError, Query, Substituter, cli
+from lexsubcon.commands import augment, suggest
 from lexsubcon.models.hub import find_model
 from support import MINILM, PROJECT
 
@@ -33,7 +33,8 @@ def words(suggestion):
 def command(substituter, monkeypatch, capsys, tmp_path):
     """Runs the command in this process, on the models that are loaded already."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(suggest, "make_substituter", lambda options: substituter)
+    for module in (suggest, augment):
+        monkeypatch.setattr(module, "make_substituter", lambda options: substituter)
     return lambda *arguments: (cli.main(arguments), *capsys.readouterr())
 
 
@@ -165,6 +166,75 @@ def test_a_fork_after_loading_is_an_error_and_not_a_hang(substituter):
             result.get(timeout=60)
 
 
+def test_augmenting_uses_only_confident_substitutes_and_keeps_the_labels(substituter):
+    text = "Alice did not buy an awful car."
+    (each, *_) = found = substituter.augment(Example(text, spans=[(27, 30)]), variants=9, rate=1)
+    assert (each.text[slice(*each.spans[0])], each.tokens) == ("car", None)
+    assert "Alice did not purchase a terrible car." in [each.text for each in found]
+    sure = {
+        (word, each.word)
+        for word in ("buy", "awful")
+        for each in substituter.suggest(text, target=word).substitutes
+        if each.confidence >= 0.5
+    }
+    assert {(c.old, c.new) for each in found for c in each.changes} == sure | {("an", "a")}
+    tagged = Example(["an", "awful", "film"], tags=["O", "O", "B-WORK"])
+    assert ["a", "terrible", "film"] in [each.tokens for each in substituter.augment(tagged)]
+    assert substituter.augment(text, protected=["bought", "awful", "cars"]) == []
+
+
+def test_an_interrupted_augment_goes_on_to_the_same_file(
+    command, substituter, monkeypatch, tmp_path
+):
+    texts = ["An awful film.", "A huge error.", "No.", "They bought bread."]
+    rows = [{"text": text, "label": 1} for text in texts] + [{"text": "x", "spans": [[0, 9]]}]
+    (tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    arguments = ["augment", "--input", "in.jsonl", "--variants=1", "--min-score=0.1", "--output"]
+    status, _, errors = command(*arguments, "whole.jsonl")
+    assert (status, "in.jsonl, line 5: 0 to 9 is no span" in errors) == (1, True)
+    assert "variants: 3, from 5 rows; rows with fewer than 1: 2" in errors
+    whole = (tmp_path / "whole.jsonl").read_text()
+    from_library = [
+        v.text for each in substituter.augment_many(texts, variants=1, min_score=0.1) for v in each
+    ]
+    assert [json.loads(line)["text"] for line in whole.splitlines()] == from_library
+
+    drawn, draw = [], substituter._draw
+
+    def interrupted_once(batch, variation):
+        drawn.append(batch[0])
+        if len(drawn) == 3:
+            raise KeyboardInterrupt
+        return draw(batch, variation)
+
+    monkeypatch.setattr(augment, "BATCH_SIZE", 1)
+    monkeypatch.setattr(substituter, "_draw", interrupted_once)
+    assert command(*arguments, "out.jsonl")[0] == 130
+    (journal,) = tmp_path.glob("out.jsonl*")
+    journal.write_bytes(journal.read_bytes()[:-4])  # as a kill in the middle of a line leaves it
+    assert "going on after row 1" in command(*arguments, "out.jsonl")[2]
+    assert len(drawn) == 3 + 4
+    assert [path.read_text() for path in tmp_path.glob("out.jsonl*")] == [whole]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--rate", "10"], "rate is 10.0: input should be less than or equal to 1"),
+        (["--variants", "0"], "variants is 0"),
+        (["--column", "review"], "no column is named review"),
+        (["--spans", "marks"], "has no column named marks"),
+        (["--output", "in.csv"], "is the input too"),
+        (["--output", "out.txt"], "could hold no labels"),
+    ],
+)
+def test_a_mistake_in_augment_gets_one_line_and_leaves_nothing(command, tmp_path, arguments, cause):
+    (tmp_path / "in.csv").write_text("text,label\nA big dog.,1\n")
+    status, _, errors = command("augment", "--input", "in.csv", "--output", "out.csv", *arguments)
+    assert (status, len(errors.splitlines()), cause in errors) == (1, 1, True)
+    assert [path.name for path in tmp_path.iterdir()] == ["in.csv"]
+
+
 def test_weights_an_encoder_and_blocked_words_work_offline(substituter, monkeypatch, tmp_path):
     (tmp_path / "config.yaml").write_text("weights: {sentence: 0.5, gloss: 0.25}")
     (tmp_path / "words").write_text("\ufeffSmart\r\n")
@@ -242,7 +312,7 @@ def test_a_file_keeps_its_order_and_its_good_rows(command, tmp_path):
     assert (tmp_path / "out.csv").read_bytes() == before
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/suggest.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/suggest.md", "docs/augment.md"])
 def test_the_manuals_examples_print_what_they_show(command, page, capsys, substituter, monkeypatch):
     text = (PROJECT / page).read_text()
     sessions = re.findall(r"```console\n(.*?)```", text, re.DOTALL)

@@ -1,5 +1,6 @@
 """Words in context. The names here are public; the modules inside are internal."""
 
+from lexsubcon.augmenting.results import Change, Example, Variant
 from lexsubcon.errors import LexSubConError
 from lexsubcon.rating import RatedContext, Similarity, rate_similarity
 from lexsubcon.substituter import Substituter
@@ -7,6 +8,8 @@ from lexsubcon.suggesting.queries import Query
 from lexsubcon.suggesting.results import Substitute, Suggestion
 
 __all__ = [
+    "Change",
+    "Example",
     "LexSubConError",
     "Query",
     "RatedContext",
@@ -14,6 +17,7 @@ __all__ = [
     "Substitute",
     "Substituter",
     "Suggestion",
+    "Variant",
     "rate_similarity",
 ]
 __version__ = "0.1.0"

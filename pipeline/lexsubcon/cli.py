@@ -9,12 +9,13 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from lexsubcon import __version__
-from lexsubcon.commands import compare, download, evaluate, similarity, suggest
+from lexsubcon.commands import augment, compare, download, evaluate, similarity, suggest
 from lexsubcon.errors import LexSubConError
 from lexsubcon.launch import snakemake_command
 
 COMMANDS = {
     "suggest": suggest,
+    "augment": augment,
     "similarity": similarity,
     "download": download,
     "evaluate": evaluate,

@@ -48,6 +48,7 @@ class Config(Section):
     weights: dict[str, FiniteFloat]
     standardise: bool
     datasets: dict[str, sections.OwnDataset]
+    augment: dict[str, sections.Augmentation]
     outside: sections.Outside
     models: sections.Models
     ranker: OrNull[Name]
@@ -88,10 +89,12 @@ class Config(Section):
                 raise LexSubConError(
                     f"config key 'datasets.{name}': give either table, or sentences and gold"
                 )
-            if name.lower() in taken or not re.fullmatch(r"\w[\w-]*", name):
-                raise LexSubConError(
-                    f"config key 'datasets': the name {name!r} is taken, or is not one word"
-                )
+        for key in ("datasets", "augment"):
+            for name in self.value(key):
+                if name.lower() in taken or not re.fullmatch(r"\w[\w-]*", name):
+                    raise LexSubConError(
+                        f"config key '{key}': the name {name!r} is taken, or is not one word"
+                    )
         for name in ("learned", "entailment"):
             if name in self.features and not self.learns:
                 raise LexSubConError(
@@ -136,6 +139,19 @@ class Config(Section):
         return FEATURES | (
             {"validation": SLOT_VALIDATION} if self.validation.mode == "slot" else {}
         )
+
+    def computed(self) -> list[str]:
+        """The listed features, and those that they read."""
+        declared, names = self.declared_features(), list(self.features)
+        for name in names:
+            names += [table for table in declared[name].tables if table in declared]
+        return list(dict.fromkeys(names))
+
+    def hub_roles(self) -> list[str]:
+        """The hub models that the pool and those features need."""
+        declared = self.declared_features()
+        roles = {role for name in self.computed() for role in declared[name].models}
+        return sorted({"masked_lm", "senses", *roles} - {"finetuned_encoder"})
 
     def options(self, feature: Feature) -> dict[str, Any]:
         return {key.rpartition(".")[2]: self.value(key) for key in feature.settings}

@@ -1,8 +1,9 @@
 """The config's nested sections, and the kinds of value in them."""
 
-from typing import Annotated, Literal, TypeVar
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
 from lexsubcon.errors import LexSubConError
 from lexsubcon.similarity.contexts import language_code
@@ -102,6 +103,29 @@ class Outside(Section):
     keep_own: bool
 
 
+class Variation(Section):
+    """How a text is augmented."""
+
+    variants: Annotated[int, Field(ge=1, le=100)] = 3
+    rate: Annotated[float, Field(gt=0, le=1)] = 0.1
+    min_score: Share = 0.5
+    seed: int = 0
+    protected: list[str] = []
+
+
+class Layout(Section):
+    """Where a table has its texts and labels. None looks for the usual names, and '' for none."""
+
+    columns: Annotated[list[Name], Field(min_length=1)] = ["text"]
+    spans: OrNull[str] = None
+    tags: OrNull[str] = None
+    outside: OrNull[Annotated[str, Field(coerce_numbers_to_str=True)]] = None
+
+
+class Augmentation(Variation, Layout):
+    table: Name
+
+
 class Experiments(Section):
     seeds: Annotated[int, Field(ge=1, le=20)]
     baseline: bool
@@ -141,6 +165,21 @@ class WordSimilarity(Section):
         for name in names or ():
             require(name, list(METHODS), "config key 'similarity.methods': unknown method")
         return names
+
+
+S = TypeVar("S", bound=Section)
+
+
+def from_arguments(section: type[S], arguments: Mapping[str, Any]) -> S:
+    """From a command's or a method's arguments. Those that are None keep their defaults."""
+    given = {name: arguments.get(name) for name in section.model_fields}
+    try:
+        return section(**{name: value for name, value in given.items() if value is not None})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise LexSubConError(
+            f"{problem['loc'][0]} is {problem['input']!r}: {problem['msg'].lower()}"
+        ) from error
 
 
 def require(name: str, choices: list[str], problem: str) -> None:

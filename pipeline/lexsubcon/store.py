@@ -26,7 +26,7 @@ def open_toolkit(config: Config, encoder: Path | None = None) -> Toolkit:
     """Downloads and builds what is missing. With nothing missing it needs no network."""
     device, threads = library_device(config), torch.get_num_threads()
     plan = plan_in_store(config)
-    models = plan.steps.models(*_roles(config))
+    models = plan.steps.models(*config.hub_roles())
     pins = {role: read_pins(make(step, plan, threads))[role] for role, step in models.items()}
     files = {"wordnet": make(plan.flow.wordnet, plan, threads)}
     if config.pool.mode == "wide":
@@ -56,15 +56,6 @@ def library_device(config: Config) -> str:
 def model_folder(name: str, config: Config) -> Path:
     plan = plan_in_store(config)
     return read_pins(make(plan.steps.named_model(name)[name], plan, threads=1))[name].folder()
-
-
-def _roles(config: Config) -> list[str]:
-    """The hub models that the pool and the listed features need."""
-    declared, names = config.declared_features(), list(config.features)
-    for name in names:
-        names += [table for table in declared[name].tables if table in declared]
-    roles = {"masked_lm", "senses", *(role for name in names for role in declared[name].models)}
-    return sorted(roles - {"finetuned_encoder"})
 
 
 def plan_in_store(config: Config) -> Plan:

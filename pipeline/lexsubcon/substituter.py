@@ -2,16 +2,22 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, overload
 
+from lexsubcon.augmenting.drawing import Draw
+from lexsubcon.augmenting.passages import Passage, apply, from_example
+from lexsubcon.augmenting.results import Example, Variant
+from lexsubcon.config import EXECUTION_KEYS
+from lexsubcon.config_sections import Variation, from_arguments
 from lexsubcon.errors import LexSubConError
 from lexsubcon.model_lock import using_models
 from lexsubcon.suggesting.queries import Query, Target, locate
 from lexsubcon.suggesting.results import Suggestion
-from lexsubcon.suggesting.settings import find_encoder, library_config
+from lexsubcon.suggesting.settings import find_encoder, library_config, require_confidence
 
 if TYPE_CHECKING:
     from lexsubcon.suggesting.engine import Engine
@@ -116,15 +122,87 @@ class Substituter:
                 else:
                     raise each
 
+    def augment(
+        self,
+        example: str | Example,
+        *,
+        variants: int | None = None,
+        rate: float | None = None,
+        min_score: float | None = None,
+        seed: int | None = None,
+        protected: Iterable[str] = (),
+    ) -> list[Variant]:
+        """Up to `variants` distinct variants (3), each with a share `rate` of its words new (0.1).
+
+        Only substitutes with a confidence of `min_score` or more are used (0.5).
+        """
+        found = self.augment_many(
+            [example],
+            variants=variants,
+            rate=rate,
+            min_score=min_score,
+            seed=seed,
+            protected=protected,
+        )
+        return next(found)
+
+    def augment_many(
+        self,
+        examples: Iterable[str | Example],
+        *,
+        variants: int | None = None,
+        rate: float | None = None,
+        min_score: float | None = None,
+        seed: int | None = None,
+        protected: Iterable[str] = (),
+    ) -> Iterator[list[Variant]]:
+        """Each example's variants, in order, reading a batch ahead."""
+        if isinstance(examples, str | Example):
+            raise LexSubConError("augment_many takes many texts: for one, call augment")
+        words = [protected] if isinstance(protected, str) else list(protected)
+        given = {"variants": variants, "rate": rate, "min_score": min_score, "seed": seed}
+        variation = from_arguments(Variation, {**given, "protected": words})
+        return self._variants(iter(examples), variation)
+
+    def _variants(
+        self, examples: Iterator[str | Example], variation: Variation
+    ) -> Iterator[list[Variant]]:
+        while batch := list(islice(examples, BATCH_SIZE)):
+            rows = [[from_example(each)] for each in batch]
+            for each, (passage,), draws in zip(
+                batch, rows, self._draw(rows, variation), strict=True
+            ):
+                given = len(each.spans) if isinstance(each, Example) else 0  # the rest are tags'
+                found = (apply(passage, edits) for (edits,) in draws)
+                yield [replace(variant, spans=variant.spans[:given]) for variant in found]
+
+    def _draw(self, rows: Sequence[Sequence[Passage]], variation: Variation) -> list[list[Draw]]:
+        require_confidence(self._config)
+        with using_models():
+            from lexsubcon.augmenting.augmenter import Augmenter
+
+            return Augmenter(self._loaded(), variation).draw(rows)
+
+    def _identity(self) -> list[object]:
+        """All that its answers rest on, but for the code and the models' revisions."""
+        config = self._config.model_dump(exclude=EXECUTION_KEYS)
+        return [config, self._encoder, self._blocked, self._allow_offensive]
+
     def _run(self, targets: Sequence[Target], top: int | None) -> list[Suggestion]:
         with using_models():
-            if self._engine is None:
-                from lexsubcon.suggesting.engine import Engine
+            engine = self._loaded()
+            return engine.suggest(targets, top) if targets else []
 
-                self._engine = Engine(
-                    self._config, self._encoder, self._blocked, self._allow_offensive
-                )
-            return self._engine.suggest(targets, top) if targets else []
+    def _loaded(self) -> "Engine":
+        if self._engine is None:
+            from lexsubcon.models.loading import quiet_loading
+            from lexsubcon.store import open_toolkit
+            from lexsubcon.suggesting.engine import Engine
+
+            with quiet_loading():
+                toolkit = open_toolkit(self._config, self._encoder)
+                self._engine = Engine(self._config, toolkit, self._blocked, self._allow_offensive)
+        return self._engine
 
 
 def _checked(query: str | Query) -> Target | LexSubConError:

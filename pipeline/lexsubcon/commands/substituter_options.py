@@ -28,15 +28,17 @@ def add_substituter_options(parser: argparse.ArgumentParser) -> None:
 
 
 def make_substituter(options: argparse.Namespace) -> Substituter:
-    blocked = split_words(options.block)
-    if options.block_file:
-        blocked += [w for _, words in parse_lines(options.block_file, split_words) for w in words]
     return Substituter(
         encoder=options.encoder,
-        blocked=[word.strip('"') for word in blocked],
+        blocked=listed_words(options.block, options.block_file),
         allow_offensive=options.allow_offensive,
         config=method_config(options),
     )
+
+
+def listed_words(listed: str, file: Path | None) -> list[str]:
+    lines = [words for _, words in parse_lines(file, split_words)] if file else []
+    return [word.strip('"') for words in (split_words(listed), *lines) for word in words]
 
 
 def method_config(options: argparse.Namespace) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 import argparse
 import json
 import logging
-import sys
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -18,7 +17,7 @@ from lexsubcon.suggesting.queries import Query, parse_pos, tidy_candidates
 
 if TYPE_CHECKING:
     from lexsubcon.rows.row import RowFile
-    from lexsubcon.rows.writing import Answer
+    from lexsubcon.suggesting.output import Answer
 
 logger = logging.getLogger(__name__)
 
@@ -60,6 +59,7 @@ def _run_on_file(
     # Imported here to keep --help quick.
     from lexsubcon.rows import writing
     from lexsubcon.rows.reading import open_rows
+    from lexsubcon.suggesting import output
 
     source = open_rows(options.input)
     failures = 0
@@ -75,12 +75,14 @@ def _run_on_file(
             raise LexSubConError(f"{source.path}: no row could be used")
 
     if options.output:
-        writing.write_answers(answers(), source, options.output)
+        output.write_answers(answers(), source, options.output)
     elif options.json:
-        writing.check_free_columns(source, ".jsonl")
-        writing.write_json_lines(answers(), sys.stdout)
+        writing.check_free_columns(source, output.NESTED.names)
+        for answer in answers():
+            print(writing.as_json(output.json_record(*answer)), flush=True)
     else:
-        writing.write_tables(answers(), sys.stdout)
+        for answer in answers():
+            print(output.for_people(*answer), flush=True)
     if failures:
         logger.error("%d of %d rows have an error in place of substitutes", failures, source.count)
     return 1 if failures else 0

@@ -9,6 +9,7 @@ from lexsubcon.errors import LexSubConError
 from lexsubcon.rows.reading import open_rows
 from lexsubcon.rows.row import Row
 from lexsubcon.rows.writing import check_free_columns
+from lexsubcon.suggesting.output import SHEET
 from lexsubcon.suggesting.queries import Target, locate, split_words, tidy_candidates
 
 COUNTED = re.compile(r"(.*?)(?: (\d{1,9}))?")
@@ -24,7 +25,7 @@ class Entry:
 def read_table(path: Path) -> dict[str, Entry]:
     """Entries by id, which is the row's line number."""
     source = open_rows(path)
-    check_free_columns(source, ".csv")
+    check_free_columns(source, SHEET.names)
     entries, problems = {}, []
     for row in source.rows():
         try:

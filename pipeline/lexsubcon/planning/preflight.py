@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable
 from importlib import import_module
+from itertools import islice
+from pathlib import Path
 
+from lexsubcon.config_sections import Layout
 from lexsubcon.errors import LexSubConError
 from lexsubcon.learning.ranker_file import RankerFile
 from lexsubcon.models.hub import UnavailableModelsError, find_models
@@ -31,6 +34,8 @@ def _check(step: Step) -> None:
     # The imports are slow, and most runs need none of them.
     if "ranker" in step.files:
         RankerFile.read(step.files["ranker"])
+    if step.name == "augmented":
+        _check_labels(step)
     elif step.name == "fetch_model":
         find_models(step.settings["names"], step.settings["stand_in"])
     elif step.name == "instances":
@@ -49,3 +54,13 @@ def _check(step: Step) -> None:
         from lexsubcon.datasets.wordnet_download import fetch_wordnet
 
         fetch_wordnet()
+
+
+def _check_labels(step: Step) -> None:
+    from lexsubcon.augmenting.output import check_output
+    from lexsubcon.augmenting.table import LabelledTable
+
+    table = LabelledTable(step.files["table"], Layout(**step.settings["layout"]))
+    check_output(table, Path(step.paths()[0]))
+    if problems := list(islice(table.problems(), 5)):
+        raise LexSubConError("; ".join(problems))

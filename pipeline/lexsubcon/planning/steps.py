@@ -38,7 +38,7 @@ class Steps:
     ) -> Step:
         """By default a step runs the stage of its name, and writes shards to the cache."""
         module = f"lexsubcon.stages.{stage or name}"
-        chosen = [settings["module"]] if "module" in settings else []
+        chosen = [settings["module"]] if "module" in settings else settings.get("modules", [])
         step = Step(
             name,
             module,

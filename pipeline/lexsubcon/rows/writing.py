@@ -1,10 +1,11 @@
-"""Writes each input row again, with its substitutes or its error."""
+"""Writes rows with a user's columns and some of ours, in the format that the file's name gives."""
 
 import csv
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -12,111 +13,77 @@ from pydantic_core import to_json
 
 from lexsubcon.errors import LexSubConError
 from lexsubcon.files import written_atomically
-from lexsubcon.plain_text import for_spreadsheet, for_terminal
+from lexsubcon.plain_text import for_spreadsheet
 from lexsubcon.rows.reading import format_of
-from lexsubcon.rows.row import Row, RowFile, canonical
-from lexsubcon.suggesting.display import as_table
-from lexsubcon.suggesting.results import Suggestion
+from lexsubcon.rows.row import RowFile, canonical
 from lexsubcon.tables import metadata
 
-Answer = tuple[Row, Suggestion | LexSubConError]
-
-SHEET_COLUMNS = ("substitutes", "confidences", "rewritten", "error")
-NESTED_COLUMNS = ("substitutes", "error")
-ADDED_COLUMNS = {".txt": (), ".csv": SHEET_COLUMNS, ".tsv": SHEET_COLUMNS}
-SUBSTITUTE = pa.struct(
-    {
-        "word": pa.string(),
-        "lemma": pa.string(),
-        "score": pa.float64(),
-        "confidence": pa.float64(),
-        "text": pa.string(),
-        "features": pa.map_(pa.string(), pa.float64()),
-    }
-)
+SEPARATORS = {".csv": ",", ".tsv": "\t"}
 ROWS_PER_GROUP = 1024
+Record = Mapping[str, Any]
 
 
-def check_free_columns(source: RowFile, suffix: str) -> None:
-    if taken := set(ADDED_COLUMNS.get(suffix, NESTED_COLUMNS)) & set(
-        map(canonical, source.schema.names)
-    ):
+def check_free_columns(source: RowFile, added: Iterable[str]) -> None:
+    if taken := set(added) & set(map(canonical, source.schema.names)):
         raise LexSubConError(
             f"{source.path} has a column named {min(taken)}, which the output needs: rename it"
         )
 
 
-def write_answers(answers: Iterable[Answer], source: RowFile, path: Path) -> None:
-    """`path` is replaced only once every row is written."""
-    suffix = format_of(path)
-    check_free_columns(source, suffix)
+def check_output(source: RowFile, path: Path, added: Iterable[str]) -> None:
+    format_of(path)
+    check_free_columns(source, added)
     if path.is_dir():
         raise LexSubConError(f"{path} is a folder")
     if path.exists() and path.samefile(source.path):
         raise LexSubConError(f"{path} is the input too: name another output")
+
+
+@contextmanager
+def reporting_write_failure(path: Path) -> Iterator[None]:
     try:
-        with written_atomically(path.resolve()) as draft:
-            if suffix == ".parquet":
-                _write_parquet(iter(answers), source.schema, draft)
-                return
-            # Without the mark, Excel takes a CSV file for the system's code page.
-            encoding = "utf-8-sig" if suffix == ".csv" else "utf-8"
-            with draft.open("w", encoding=encoding, newline="") as file:
-                if suffix in (".csv", ".tsv"):
-                    _write_sheet(answers, source.schema, file, "," if suffix == ".csv" else "\t")
-                else:
-                    (write_json_lines if suffix == ".jsonl" else write_tables)(answers, file)
+        yield
     except OSError as error:
         raise LexSubConError(f"cannot write {path}: {error.strerror or error}") from error
 
 
-def write_json_lines(answers: Iterable[Answer], file: TextIO) -> None:
-    for row, result in answers:
-        if isinstance(result, Suggestion):
-            found = result.to_dict()
-            line = found | {n: cell for n, cell in row.cells.items() if canonical(n) not in found}
-        else:
-            line = {**row.cells, "substitutes": [], "error": str(result)}
-        print(_json(line), file=file, flush=True)
+def write_records(records: Iterable[Record], source: RowFile, added: pa.Schema, path: Path) -> None:
+    """A table or JSON Lines. `path` is replaced only once every row is written."""
+    suffix, names = format_of(path), [*source.schema.names, *added.names]
+    if suffix == ".jsonl":
+        write_lines(map(as_json, records), path)
+        return
+    with reporting_write_failure(path), written_atomically(path.resolve()) as draft:
+        if suffix == ".parquet":
+            schema = pa.schema([*source.schema, *added], metadata=metadata({}))
+            _write_parquet(iter(records), schema, draft)
+            return
+        # Without the mark, Excel takes a CSV file for the system's code page.
+        encoding = "utf-8-sig" if suffix == ".csv" else "utf-8"
+        with draft.open("w", encoding=encoding, newline="") as file:
+            writer = csv.writer(file, delimiter=SEPARATORS[suffix])
+            writer.writerow(map(_inert, names))
+            writer.writerows(map(_inert, map(record.get, names)) for record in records)
 
 
-def write_tables(answers: Iterable[Answer], file: TextIO) -> None:
-    for row, result in answers:
-        shown = (
-            as_table(result)
-            if isinstance(result, Suggestion)
-            else for_terminal(f"{row.place}: {result}")
-        )
-        print(shown, end="\n\n", file=file, flush=True)
+def write_lines(lines: Iterable[str], path: Path) -> None:
+    with (
+        reporting_write_failure(path),
+        written_atomically(path.resolve()) as draft,
+        draft.open("w", encoding="utf-8", newline="") as file,
+    ):
+        file.writelines(f"{line}\n" for line in lines)
 
 
-def _write_sheet(answers: Iterable[Answer], schema: pa.Schema, file: TextIO, mark: str) -> None:
-    writer = csv.writer(file, delimiter=mark)
-    writer.writerow(map(_inert, [*schema.names, *SHEET_COLUMNS]))
-    for row, result in answers:
-        found = result.substitutes if isinstance(result, Suggestion) else []
-        added = [
-            "; ".join(each.word for each in found),
-            "; ".join(f"{each.confidence:.3f}" for each in found if each.confidence is not None),
-            found[0].text if found else "",
-            "" if isinstance(result, Suggestion) else str(result),
-        ]
-        writer.writerow(map(_inert, [*map(row.cells.get, schema.names), *added]))
+def as_json(value: Any) -> str:
+    return to_json(value, bytes_mode="base64", inf_nan_mode="null", fallback=str).decode()
 
 
-def _write_parquet(answers: Iterator[Answer], own: pa.Schema, path: Path) -> None:
-    added = [("substitutes", pa.list_(SUBSTITUTE)), ("error", pa.string())]
-    schema = pa.schema([*own, *added], metadata=metadata({}))
-    texts = [field.name for field in own if field.type == pa.string()]
-
-    def record(row: Row, result: Suggestion | LexSubConError) -> Mapping[str, Any]:
-        cells = {**row.cells, **{name: _as_text(row.cells.get(name)) for name in texts}}
-        if isinstance(result, Suggestion):
-            return {**cells, "substitutes": result.to_dict()["substitutes"]}
-        return {**cells, "substitutes": [], "error": str(result)}
-
+def _write_parquet(records: Iterator[Record], schema: pa.Schema, path: Path) -> None:
+    texts = [field.name for field in schema if field.type == pa.string()]
+    rows = ({**each, **{name: _as_text(each.get(name)) for name in texts}} for each in records)
     with pq.ParquetWriter(path, schema, compression="zstd") as writer:
-        while group := [record(*answer) for answer in islice(answers, ROWS_PER_GROUP)]:
+        while group := list(islice(rows, ROWS_PER_GROUP)):
             writer.write_table(pa.Table.from_pylist(group, schema))
 
 
@@ -127,8 +94,4 @@ def _inert(cell: Any) -> str:
 def _as_text(cell: Any) -> str | None:
     if cell is None or isinstance(cell, str):
         return cell
-    return _json(cell) if isinstance(cell, list | dict | bool | bytes) else str(cell)
-
-
-def _json(value: Any) -> str:
-    return to_json(value, bytes_mode="base64", inf_nan_mode="null", fallback=str).decode()
+    return as_json(cell) if isinstance(cell, list | dict | bool | bytes) else str(cell)

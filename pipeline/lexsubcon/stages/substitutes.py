@@ -7,9 +7,9 @@ import polars as pl
 
 from lexsubcon.datasets.own_table import row_id
 from lexsubcon.rows.reading import open_rows
-from lexsubcon.rows.writing import Answer, write_answers
 from lexsubcon.stages.job import Job, as_instances
 from lexsubcon.suggesting.fitting import Slot
+from lexsubcon.suggesting.output import Answer, write_answers
 from lexsubcon.suggesting.presenting import present, with_confidence
 from lexsubcon.suggesting.screening import Screen
 

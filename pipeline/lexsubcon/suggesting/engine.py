@@ -1,12 +1,10 @@
 """The loaded models behind a `Substituter`."""
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from lexsubcon.config import Config
-from lexsubcon.models.loading import quiet_loading
+from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.scoring import compute_tables, rank_tables
-from lexsubcon.store import open_toolkit
 from lexsubcon.suggesting.presenting import present, with_confidence
 from lexsubcon.suggesting.queries import Target, locate
 from lexsubcon.suggesting.results import Suggestion
@@ -18,14 +16,17 @@ WARM_UP = "It was a *bright* day."
 
 class Engine:
     def __init__(
-        self, config: Config, encoder: Path | None, blocked: Iterable[str], allow_offensive: bool
+        self,
+        config: Config,
+        toolkit: Toolkit,
+        blocked: Iterable[str] = (),
+        allow_offensive: bool = False,
     ) -> None:
-        self._config = config
-        with quiet_loading():
-            self._toolkit = open_toolkit(config, encoder)
-            self._tagger = Tagger(self._toolkit)
-            self._screen = Screen(self._toolkit.wordnet, blocked, allow_offensive)
-            self.suggest([locate(WARM_UP)], 1)  # loads the other models
+        self._config, self._toolkit = config, toolkit
+        self.wordnet, self.window = toolkit.wordnet, config.window
+        self._tagger = Tagger(toolkit)
+        self._screen = Screen(self.wordnet, blocked, allow_offensive)
+        self.suggest([locate(WARM_UP)], 1)  # loads the other models
 
     def suggest(self, targets: Sequence[Target], top: int | None) -> list[Suggestion]:
         config, toolkit = self._config, self._toolkit

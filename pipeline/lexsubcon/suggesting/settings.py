@@ -7,6 +7,7 @@ from typing import Any
 from lexsubcon import files
 from lexsubcon.config import Config, load_config
 from lexsubcon.errors import LexSubConError
+from lexsubcon.features.registry import FEATURES
 
 
 def library_config(
@@ -25,6 +26,23 @@ def library_config(
                 "the feature sentence needs a fine-tuned encoder: give one, or a weight of 0"
             )
     return config.model_copy(update={"features": list(used), "weights": used})
+
+
+def augmenting_config(config: Config) -> Config:
+    """Likewise for the workflow's `augment`. Outside features know nothing of its texts."""
+    require_confidence(config)
+    weights = {name: w for name, w in config.weights.items() if name in FEATURES}
+    if weights.get("sentence"):
+        raise LexSubConError("config key 'augment' has no fine-tuned encoder: weigh sentence 0")
+    used = {name: w for name, w in weights.items() if w or name == "learned"}
+    return config.model_copy(update={"features": list(used), "weights": used})
+
+
+def require_confidence(config: Config) -> None:
+    if "learned" not in config.features:
+        raise LexSubConError(
+            "augmenting needs the feature learned's confidence: use the preset default or large"
+        )
 
 
 def find_encoder(folder: Path) -> Path:

@@ -1,0 +1,1 @@
+"""Variants of a training set's texts that keep its labels."""
