@@ -135,6 +135,23 @@ def test_swords_is_scored_on_dev_unless_test_is_asked_for(asked, split):
     assert splits_read(planned[1].inputs["shards"]) == [f"swords/swords-v1.1_{split}.json.gz"]
 
 
+@pytest.mark.parametrize(
+    ("table", "overrides", "cause"),
+    [
+        ("in.txt", {"preset": "paper-small"}, "needs the feature learned"),
+        ("in.txt", {"weights": {"sentence": 1}}, "has no fine-tuned encoder"),
+        ("gone.txt", {}, "gone.txt"),
+    ],
+)
+def test_a_table_that_cannot_be_augmented_stops_only_its_own_targets(
+    tmp_path, table, overrides, cause
+):
+    (tmp_path / "in.txt").write_text("A big dog.")
+    plan = Plan(load_config({"augment": {"more": {"table": str(tmp_path / table)}}, **overrides}))
+    assert cause in plan.refusals["results/more/augmented.csv"]
+    assert plan.target("ls07", "metrics.json").name == "metrics"
+
+
 def test_a_local_model_changed_in_place_is_a_new_model(tiny, tmp_path):
     folder = shutil.copytree(tiny.encoder, tmp_path / "model")
     before = steps(models={"gloss_encoder": str(folder)})

@@ -4,6 +4,7 @@ import math
 from pathlib import Path
 
 from lexsubcon.config_sections import Augmentation, Layout, Variation
+from lexsubcon.errors import LexSubConError
 from lexsubcon.planning.plan import Plan
 from lexsubcon.suggesting.settings import augmenting_config
 
@@ -19,7 +20,11 @@ METHOD_KEYS = {
 
 def plan_augmentation(plan: Plan) -> None:
     for name, job in plan.config.augment.items():
-        _plan(plan, name, job)
+        try:
+            _plan(plan, name, job)
+        except LexSubConError as error:  # it must not stop the other targets
+            for suffix in FORMATS:
+                plan.refusals[str(plan.results / name / f"augmented.{suffix}")] = str(error)
 
 
 def _plan(plan: Plan, name: str, job: Augmentation) -> None:
