@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install sample test lint
+.PHONY: install sample test lint check-slurm check-install graph
 
 install: $(INSTALLED)
 
@@ -16,6 +16,17 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+check-slurm: $(INSTALLED)
+	$(BIN)/python tests/system/check_slurm.py
+
+check-install: $(INSTALLED)
+	$(BIN)/python tests/system/check_install.py $(WAYS)
+
+graph: $(INSTALLED)
+	$(BIN)/snakemake --rulegraph=dot results/ls07/metrics.json results/cosimlex/report.html > .snakemake/rules.dot
+	tred .snakemake/rules.dot | dot -Tsvg -o docs/rules.svg
 
 # torch goes first, at the tested version: left open, pip would fetch the newest CUDA build.
 $(INSTALLED): pyproject.toml

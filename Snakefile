@@ -4,7 +4,7 @@ min_version("9.27")
 
 
 include: "rules/common.smk"
-include: "rules/setup.smk"
+include: "rules/fetch.smk"
 include: "rules/tables.smk"
 include: "rules/candidates.smk"
 include: "rules/training.smk"
@@ -18,7 +18,7 @@ include: "rules/similarity.smk"
 
 
 onstart:
-    check_data_and_models()
+    prepare_run()
 
 
 rule all:

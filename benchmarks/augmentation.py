@@ -18,13 +18,13 @@ from transformers import pipeline
 
 from lexsubcon import Substituter, Variant, tables
 from lexsubcon.augmenting.eligibility import Eligibility
-from lexsubcon.augmenting.passages import Edit, Passage, Span, apply
+from lexsubcon.augmenting.passages import Edit, Passage, apply
 from lexsubcon.config import load_config
 from lexsubcon.datasets.download import fetch
 from lexsubcon.datasets.manifest import read_manifest
 from lexsubcon.datasets.splits import subset
 from lexsubcon.datasets.swords import read_targets
-from lexsubcon.instances import Instance
+from lexsubcon.instances import Instance, Span
 from lexsubcon.lexicon.brill import brill_pos
 from lexsubcon.lexicon.wordnet import WordNet
 from lexsubcon.metrics.bootstrap import RESAMPLES, interval

@@ -11,8 +11,8 @@ from lexsubcon.config import load_config
 from lexsubcon.datasets.manifest import read_manifest
 from lexsubcon.datasets.splits import read_split
 from lexsubcon.lexicon.readings import readings
+from lexsubcon.queries import Target
 from lexsubcon.store import open_toolkit
-from lexsubcon.suggesting.queries import Target
 from lexsubcon.suggesting.tagging import Tagger
 
 BATCH = 512

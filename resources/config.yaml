@@ -75,3 +75,10 @@ results_dir: results
 device: auto
 threads: 8
 shards: null
+slurm:
+  account: null
+  qos: null
+  cpu_partition: null
+  gpu_partition: null
+  gpu_request: gres
+  gpu_type: null

@@ -8,14 +8,14 @@ rule augment:
     output:
         shard_file("augment"),
     params:
-        job=job_description,
+        command=command,
     log:
-        f"{CACHE}/augment/{{key}}/{{shard}}.log",
+        shard_file("augment", ".log"),
     benchmark:
-        f"{CACHE}/augment/{{key}}/{{shard}}.benchmark.tsv"
-    threads: MODEL_THREADS
+        shard_file("augment", ".benchmark.tsv")
+    threads: gpu_threads
     resources:
-        gpu=1,
+        **MODEL_JOB,
     conda:
         ENVIRONMENT
     shell:
@@ -29,13 +29,15 @@ rule augmented:
     output:
         f"{RESULTS}/{{name}}/augmented.{{suffix}}",
     params:
-        job=job_description,
+        command=command,
     log:
         f"{CACHE}/logs/{{name}}/augmented.{{suffix}}.log",
     localrule: True
     wildcard_constraints:
         name=r"\w[\w-]*",
         suffix="|".join(FORMATS),
+    resources:
+        **SMALL_JOB,
     conda:
         ENVIRONMENT
     shell:

@@ -5,14 +5,14 @@ rule pool:
     output:
         shard_file("pool"),
     params:
-        job=job_description,
+        command=command,
     log:
-        f"{CACHE}/pool/{{key}}/{{shard}}.log",
+        shard_file("pool", ".log"),
     benchmark:
-        f"{CACHE}/pool/{{key}}/{{shard}}.benchmark.tsv"
-    threads: MODEL_THREADS
+        shard_file("pool", ".benchmark.tsv")
+    threads: gpu_threads
     resources:
-        gpu=1,
+        **MODEL_JOB,
     conda:
         ENVIRONMENT
     shell:
@@ -26,12 +26,14 @@ rule candidates:
     output:
         shard_file("candidates"),
     params:
-        job=job_description,
+        command=command,
     log:
-        f"{CACHE}/candidates/{{key}}/{{shard}}.log",
+        shard_file("candidates", ".log"),
     benchmark:
-        f"{CACHE}/candidates/{{key}}/{{shard}}.benchmark.tsv"
+        shard_file("candidates", ".benchmark.tsv")
     localrule: True
+    resources:
+        **SMALL_JOB,
     conda:
         ENVIRONMENT
     shell:
@@ -49,10 +51,12 @@ for stage in ("gold_candidates", "outside_candidates", "outside_feature"):
         output:
             shard_file(stage),
         params:
-            job=job_description,
+            command=command,
         log:
-            f"{CACHE}/{stage}/{{key}}/{{shard}}.log",
+            shard_file(stage, ".log"),
         localrule: True
+        resources:
+            **SMALL_JOB,
         conda:
             ENVIRONMENT
         shell:

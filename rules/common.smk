@@ -1,36 +1,28 @@
 # The plan (lexsubcon.planning) knows each job's inputs and settings, and finds a job by its output.
-import os
 import re
 import sys
 from contextlib import contextmanager
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
+from snakemake.logging import logger
+from snakemake.settings.types import DeploymentMethod
 
-# Jobs use this interpreter and, in a checkout, this checkout's code, which is the code that is
-# hashed. Naming either in the shell text would rerun everything when a folder moves.
-os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
-SOURCE = Path(workflow.basedir, "pipeline")
-if SOURCE.is_dir():
-    sys.path.insert(0, str(SOURCE))
-    os.environ["PYTHONPATH"] = os.pathsep.join(
-        filter(None, [str(SOURCE), os.environ.get("PYTHONPATH")])
-    )
+# A checkout runs its own code, whichever copy is installed.
+if Path(workflow.basedir, "pipeline").is_dir():
+    sys.path.insert(0, str(Path(workflow.basedir, "pipeline")))
 
 from lexsubcon.config import load_config
 from lexsubcon.datasets.manifest import read_manifest
 from lexsubcon.errors import LexSubConError
-from lexsubcon.files import write_text
-from lexsubcon.planning import preflight
-from lexsubcon.planning.augment import FORMATS, plan_augmentation
+from lexsubcon.execution import preflight
+from lexsubcon.execution.damage import is_damaged, protect_finished_work
+from lexsubcon.execution.launch import job_command
+from lexsubcon.execution.needs import RESOURCE_NAMES, job_resources
+from lexsubcon.files import remove_drafts, write_text
+from lexsubcon.planning.augment import FORMATS
 from lexsubcon.planning.flow import ENCODER_FILE, PRUNER_FILES
-from lexsubcon.planning.paper_tables import (
-    COSTS_TABLE,
-    GAP_TABLES,
-    GENERATIVE_TABLES,
-    plan_tables,
-    table_files,
-)
+from lexsubcon.planning.paper_tables import COSTS_TABLE, GAP_TABLES, GENERATIVE_TABLES, table_files
 from lexsubcon.planning.plan import (
     GAP_FILES,
     GAP_FOLDER,
@@ -40,14 +32,14 @@ from lexsubcon.planning.plan import (
     RANKER_FILE,
     SUBSTITUTES_FILES,
     SWORDS_KINDS,
-    Plan,
     rank_files,
 )
-from lexsubcon.planning.report import REPORT_FILE, plan_reports
-from lexsubcon.planning.similarity import SIMILARITY_FILES, plan_similarity
-from lexsubcon.planning.steps import PIN_FILE, SHARD_FILE
+from lexsubcon.planning.report import REPORT_FILE
+from lexsubcon.planning.similarity import SIMILARITY_FILES
 from lexsubcon.planning.stand_in import retire_stand_in_if_possible
-from lexsubcon.planning.tuning import TUNING_FILES, plan_tuning
+from lexsubcon.planning.steps import FETCHED, SHARD_FILE
+from lexsubcon.planning.targets import plan_every_target
+from lexsubcon.planning.tuning import TUNING_FILES
 
 
 @contextmanager
@@ -60,22 +52,27 @@ def one_line_errors():
 
 def make_plan():
     with one_line_errors():
-        plan = Plan(load_config(config))
+        plan = plan_every_target(load_config(config))
         starts_jobs = workflow.is_main_process and not workflow.output_settings.dryrun
         if starts_jobs and retire_stand_in_if_possible(plan.steps.translator()):
-            plan = Plan(plan.config)
-        plan_tables(plan)
-        plan_tuning(plan)
-        plan_reports(plan)
-        plan_similarity(plan)
-        plan_augmentation(plan)
+            return plan_every_target(plan.config)
         return plan
 
 
-def check_data_and_models():
-    outputs = [str(job.output[0]) for job in workflow.dag.needrun_jobs() if job.output]
+def prepare_run():
+    dag = workflow.dag
+    jobs = [job for job in dag.needrun_jobs() if job.output]
+    outputs = [str(path) for job in jobs for path in job.output]
+    damaged = list(filter(is_damaged, outputs))
     with one_line_errors():
-        preflight.check(PLAN.job(output)[0] for output in outputs)
+        stale = (str(job.output[0]) for job in jobs if not dag.reason(job).forced)
+        protect_finished_work(PLAN, damaged, stale)
+        preflight.check({PLAN.job(output)[0] for output in outputs})
+    for output in damaged:
+        logger.warning(f"lexsubcon: warning: {output} is damaged, and is made again")
+    for output in map(Path, outputs):
+        remove_drafts(output)
+        remove_drafts(output.parent)  # an encoder is written as a whole folder
 
 
 def planned_inputs(pattern):
@@ -88,6 +85,8 @@ def planned_inputs(pattern):
         except KeyError:
             reason = PLAN.refusals.get(output, f"this config does not lead to {output}")
             raise WorkflowError(reason) from None
+        if workflow.is_main_process:  # Snakemake has no directive that tests an old output
+            workflow.dag.forcefiles.update(filter(is_damaged, step.paths(shard)))
         paths = [path for paths in step.input_paths(shard).values() for path in paths]
         return paths if "key" in wildcards.keys() else [*paths, stamp(output, step.key)]
 
@@ -105,13 +104,39 @@ def stamp(output, key):
     return str(path)
 
 
-def job_description(wildcards, output, threads):
-    # Snakemake doesn't track a param that takes `output`, so `device` and `threads` rerun nothing.
-    return PLAN.describe(str(output[0]), threads)
+def command(wildcards, output, threads):
+    # Snakemake doesn't track a param that takes `output`. So another `device`, other `threads` or
+    # a moved environment reruns nothing.
+    in_conda = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+    return job_command(
+        PLAN.describe(str(output[0]), threads), "python" if in_conda else sys.executable
+    )
 
 
-def shard_file(stage):
-    return f"{CACHE}/{stage}/{SHARD_FILE}"
+def needs(mem_mb, minutes, gpu=False):
+    """A rule's resources. Each is a function, as the executor is not known yet."""
+
+    def resource(name):
+        def value(wildcards, attempt):
+            executor = workflow.executor_plugin
+            on_slurm = executor is not None and executor.name.startswith("slurm")
+            return job_resources(PLAN.config, mem_mb, minutes, gpu, attempt, on_slurm).get(name)
+
+        return value
+
+    return {name: resource(name) for name in RESOURCE_NAMES}
+
+
+def gpu_threads(wildcards):
+    """With `gpu=N` on one machine, few enough for N jobs to run at once."""
+    gpus = workflow.global_resources.get("gpu").value
+    if workflow.non_local_exec or not gpus:
+        return PLAN.config.threads
+    return max(1, min(PLAN.config.threads, workflow.cores // gpus))
+
+
+def shard_file(stage, suffix=".parquet"):
+    return f"{CACHE}/{stage}/{Path(SHARD_FILE).with_suffix(suffix).as_posix()}"
 
 
 def result_files(names):
@@ -130,10 +155,10 @@ def datasets_pattern(swords):
 PLAN = make_plan()
 RESULTS = str(PLAN.results)
 CACHE = str(PLAN.cache)
-MODEL_THREADS = PLAN.config.threads
+SMALL_JOB = needs(mem_mb=4000, minutes=30)
+MODEL_JOB = needs(mem_mb=8000, minutes=120, gpu=True)
 ENVIRONMENT = str(Path(workflow.basedir, "envs", "lexsubcon.yaml"))
-# -P keeps a file in the working folder, such as datasets.py, from shadowing a library.
-RUN_STAGE = "python -P -m lexsubcon.stages {params.job:q} 2>&1 | tee {log:q} >&2"
+RUN_STAGE = "{params.command} 2>&1 | tee {log:q} >&2"
 
 
 wildcard_constraints:

@@ -8,12 +8,14 @@ rule paper_table:
     output:
         result_files(table_files("{paper_table}")),
     params:
-        job=job_description,
+        command=command,
     log:
         f"{CACHE}/logs/{{dataset}}/{{paper_table}}_table.log",
     localrule: True
     wildcard_constraints:
         paper_table="|".join([*GENERATIVE_TABLES, *GAP_TABLES, COSTS_TABLE]),
+    resources:
+        **SMALL_JOB,
     conda:
         ENVIRONMENT
     shell:
@@ -27,10 +29,12 @@ rule fold:
     output:
         shard_file("fold"),
     params:
-        job=job_description,
+        command=command,
     log:
-        f"{CACHE}/fold/{{key}}/{{shard}}.log",
+        shard_file("fold", ".log"),
     localrule: True
+    resources:
+        **SMALL_JOB,
     conda:
         ENVIRONMENT
     shell:
@@ -44,10 +48,12 @@ rule learned_out_of_fold:
     output:
         shard_file("learned_out_of_fold"),
     params:
-        job=job_description,
+        command=command,
     log:
-        f"{CACHE}/learned_out_of_fold/{{key}}/{{shard}}.log",
-    threads: MODEL_THREADS
+        shard_file("learned_out_of_fold", ".log"),
+    threads: PLAN.config.threads
+    resources:
+        **needs(mem_mb=8000, minutes=60),
     conda:
         ENVIRONMENT
     shell:
@@ -61,9 +67,11 @@ rule tune:
     output:
         result_files(TUNING_FILES),
     params:
-        job=job_description,
+        command=command,
     log:
         f"{CACHE}/logs/{{dataset}}/tune.log",
+    resources:
+        **needs(mem_mb=4000, minutes=30),
     conda:
         ENVIRONMENT
     shell:
@@ -77,10 +85,12 @@ rule report:
     output:
         f"{RESULTS}/{{dataset}}/{REPORT_FILE}",
     params:
-        job=job_description,
+        command=command,
     log:
         f"{CACHE}/logs/{{dataset}}/report.log",
     localrule: True
+    resources:
+        **SMALL_JOB,
     conda:
         ENVIRONMENT
     shell:

@@ -9,14 +9,14 @@ for feature_name, feature in PLAN.config.declared_features().items():
         output:
             shard_file(feature_name),
         params:
-            job=job_description,
+            command=command,
         log:
-            f"{CACHE}/{feature_name}/{{key}}/{{shard}}.log",
+            shard_file(feature_name, ".log"),
         benchmark:
-            f"{CACHE}/{feature_name}/{{key}}/{{shard}}.benchmark.tsv"
-        threads: MODEL_THREADS if feature.models else 1
+            shard_file(feature_name, ".benchmark.tsv")
+        threads: gpu_threads if feature.models else 1
         resources:
-            **({"gpu": 1} if feature.models else {}),
+            **(MODEL_JOB if feature.models else SMALL_JOB),
         conda:
             ENVIRONMENT
         shell:

@@ -8,14 +8,14 @@ rule tagging:
     output:
         shard_file("tagging"),
     params:
-        job=job_description,
+        command=command,
     log:
-        f"{CACHE}/tagging/{{key}}/{{shard}}.log",
+        shard_file("tagging", ".log"),
     benchmark:
-        f"{CACHE}/tagging/{{key}}/{{shard}}.benchmark.tsv"
-    threads: MODEL_THREADS
+        shard_file("tagging", ".benchmark.tsv")
+    threads: gpu_threads
     resources:
-        gpu=1,
+        **MODEL_JOB,
     conda:
         ENVIRONMENT
     shell:
@@ -29,10 +29,12 @@ rule substitutes:
     output:
         result_files(SUBSTITUTES_FILES),
     params:
-        job=job_description,
+        command=command,
     log:
         f"{CACHE}/logs/{{dataset}}/substitutes.log",
     localrule: True
+    resources:
+        **SMALL_JOB,
     conda:
         ENVIRONMENT
     shell:

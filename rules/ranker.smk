@@ -8,12 +8,14 @@ rule train_pruner:
     output:
         [f"{CACHE}/train_pruner/{name}" for name in PRUNER_FILES],
     params:
-        job=job_description,
+        command=command,
     log:
         f"{CACHE}/train_pruner/{{key}}/1-of-1.log",
     benchmark:
         f"{CACHE}/train_pruner/{{key}}/1-of-1.benchmark.tsv"
-    threads: MODEL_THREADS
+    threads: PLAN.config.threads
+    resources:
+        **needs(mem_mb=8000, minutes=60),
     conda:
         ENVIRONMENT
     shell:
@@ -27,12 +29,14 @@ rule train_ranker:
     output:
         f"{RESULTS}/{{dataset}}/{RANKER_FILE}",
     params:
-        job=job_description,
+        command=command,
     log:
         f"{CACHE}/logs/{{dataset}}/train_ranker.log",
     benchmark:
         f"{CACHE}/logs/{{dataset}}/train_ranker.benchmark.tsv"
-    threads: MODEL_THREADS
+    threads: PLAN.config.threads
+    resources:
+        **needs(mem_mb=8000, minutes=60),
     conda:
         ENVIRONMENT
     shell:

@@ -8,12 +8,14 @@ rule merge:
     output:
         f"{RESULTS}/{{dataset}}/{{table}}.parquet",
     params:
-        job=job_description,
+        command=command,
     log:
         f"{CACHE}/logs/{{dataset}}/{{table}}.log",
     localrule: True
     wildcard_constraints:
         table=f"(?:{GAP_FOLDER}/)?(?:instances|pool|candidates|features/(?:{'|'.join(PLAN.config.features)}))",
+    resources:
+        **SMALL_JOB,
     conda:
         ENVIRONMENT
     shell:
@@ -27,12 +29,14 @@ rule rank:
     output:
         result_files(rank_files(GENERATIVE_KINDS)),
     params:
-        job=job_description,
+        command=command,
     log:
         f"{CACHE}/logs/{{dataset}}/rank.log",
     localrule: True
     wildcard_constraints:
         dataset=datasets_pattern(swords=False),
+    resources:
+        **SMALL_JOB,
     conda:
         ENVIRONMENT
     shell:
@@ -62,10 +66,12 @@ rule metrics:
     output:
         result_files(METRICS_FILES),
     params:
-        job=job_description,
+        command=command,
     log:
         f"{CACHE}/logs/{{dataset}}/metrics.log",
     localrule: True
+    resources:
+        **SMALL_JOB,
     conda:
         ENVIRONMENT
     shell:

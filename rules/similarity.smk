@@ -1,40 +1,6 @@
 # Word similarity in context: rated pairs -> measures -> each method's scores -> metrics.
 
 
-rule word_pairs:
-    """Fetch and read the rated pairs."""
-    input:
-        planned_inputs(shard_file("word_pairs")),
-    output:
-        shard_file("word_pairs"),
-    params:
-        job=job_description,
-    log:
-        f"{CACHE}/word_pairs/{{key}}/{{shard}}.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    shell:
-        RUN_STAGE
-
-
-rule simlex:
-    """Fetch one language's SimLex, and look the pairs up in it."""
-    input:
-        planned_inputs(shard_file("simlex")),
-    output:
-        shard_file("simlex"),
-    params:
-        job=job_description,
-    log:
-        f"{CACHE}/simlex/{{key}}/{{shard}}.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    shell:
-        RUN_STAGE
-
-
 rule pair_lookup:
     """Measure the pairs by word counts, or by a file of word vectors."""
     input:
@@ -42,11 +8,13 @@ rule pair_lookup:
     output:
         shard_file("pair_lookup"),
     params:
-        job=job_description,
+        command=command,
     log:
-        f"{CACHE}/pair_lookup/{{key}}/{{shard}}.log",
+        shard_file("pair_lookup", ".log"),
     benchmark:
-        f"{CACHE}/pair_lookup/{{key}}/{{shard}}.benchmark.tsv"
+        shard_file("pair_lookup", ".benchmark.tsv")
+    resources:
+        **needs(mem_mb=8000, minutes=30),
     conda:
         ENVIRONMENT
     shell:
@@ -60,14 +28,14 @@ rule pair_encoding:
     output:
         shard_file("pair_encoding"),
     params:
-        job=job_description,
+        command=command,
     log:
-        f"{CACHE}/pair_encoding/{{key}}/{{shard}}.log",
+        shard_file("pair_encoding", ".log"),
     benchmark:
-        f"{CACHE}/pair_encoding/{{key}}/{{shard}}.benchmark.tsv"
-    threads: MODEL_THREADS
+        shard_file("pair_encoding", ".benchmark.tsv")
+    threads: gpu_threads
     resources:
-        gpu=1,
+        **MODEL_JOB,
     conda:
         ENVIRONMENT
     shell:
@@ -81,14 +49,14 @@ rule pair_targets:
     output:
         shard_file("pair_targets"),
     params:
-        job=job_description,
+        command=command,
     log:
-        f"{CACHE}/pair_targets/{{key}}/{{shard}}.log",
+        shard_file("pair_targets", ".log"),
     benchmark:
-        f"{CACHE}/pair_targets/{{key}}/{{shard}}.benchmark.tsv"
-    threads: MODEL_THREADS
+        shard_file("pair_targets", ".benchmark.tsv")
+    threads: gpu_threads
     resources:
-        gpu=1,
+        **MODEL_JOB,
     conda:
         ENVIRONMENT
     shell:
@@ -102,14 +70,14 @@ rule overlaps:
     output:
         shard_file("overlaps"),
     params:
-        job=job_description,
+        command=command,
     log:
-        f"{CACHE}/overlaps/{{key}}/{{shard}}.log",
+        shard_file("overlaps", ".log"),
     benchmark:
-        f"{CACHE}/overlaps/{{key}}/{{shard}}.benchmark.tsv"
-    threads: MODEL_THREADS
+        shard_file("overlaps", ".benchmark.tsv")
+    threads: gpu_threads
     resources:
-        gpu=1,
+        **MODEL_JOB,
     conda:
         ENVIRONMENT
     shell:
@@ -123,10 +91,12 @@ rule similarity_method:
     output:
         shard_file("similarity_method"),
     params:
-        job=job_description,
+        command=command,
     log:
-        f"{CACHE}/similarity_method/{{key}}/{{shard}}.log",
+        shard_file("similarity_method", ".log"),
     localrule: True
+    resources:
+        **SMALL_JOB,
     conda:
         ENVIRONMENT
     shell:
@@ -140,10 +110,12 @@ rule similarity_metrics:
     output:
         similarity_files(SIMILARITY_FILES),
     params:
-        job=job_description,
+        command=command,
     log:
         f"{CACHE}/logs/{{rated}}/similarity_metrics.log",
     localrule: True
+    resources:
+        **SMALL_JOB,
     conda:
         ENVIRONMENT
     shell:
@@ -157,10 +129,12 @@ rule similarity_report:
     output:
         similarity_files([REPORT_FILE]),
     params:
-        job=job_description,
+        command=command,
     log:
         f"{CACHE}/logs/{{rated}}/similarity_report.log",
     localrule: True
+    resources:
+        **SMALL_JOB,
     conda:
         ENVIRONMENT
     shell:

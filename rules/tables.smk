@@ -8,14 +8,14 @@ rule word_table:
     output:
         shard_file("word_table"),
     params:
-        job=job_description,
+        command=command,
     log:
-        f"{CACHE}/word_table/{{key}}/{{shard}}.log",
+        shard_file("word_table", ".log"),
     benchmark:
-        f"{CACHE}/word_table/{{key}}/{{shard}}.benchmark.tsv"
-    threads: MODEL_THREADS
+        shard_file("word_table", ".benchmark.tsv")
+    threads: gpu_threads
     resources:
-        gpu=1,
+        **MODEL_JOB,
     conda:
         ENVIRONMENT
     shell:
@@ -29,14 +29,14 @@ rule gloss_table:
     output:
         shard_file("gloss_table"),
     params:
-        job=job_description,
+        command=command,
     log:
-        f"{CACHE}/gloss_table/{{key}}/{{shard}}.log",
+        shard_file("gloss_table", ".log"),
     benchmark:
-        f"{CACHE}/gloss_table/{{key}}/{{shard}}.benchmark.tsv"
-    threads: MODEL_THREADS
+        shard_file("gloss_table", ".benchmark.tsv")
+    threads: gpu_threads
     resources:
-        gpu=1,
+        **MODEL_JOB,
     conda:
         ENVIRONMENT
     shell:

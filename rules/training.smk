@@ -5,14 +5,14 @@ rule back_translation:
     output:
         shard_file("back_translation"),
     params:
-        job=job_description,
+        command=command,
     log:
-        f"{CACHE}/back_translation/{{key}}/{{shard}}.log",
+        shard_file("back_translation", ".log"),
     benchmark:
-        f"{CACHE}/back_translation/{{key}}/{{shard}}.benchmark.tsv"
-    threads: MODEL_THREADS
+        shard_file("back_translation", ".benchmark.tsv")
+    threads: gpu_threads
     resources:
-        gpu=1,
+        **MODEL_JOB,
     conda:
         ENVIRONMENT
     shell:
@@ -26,14 +26,14 @@ rule pairs:
     output:
         shard_file("pairs"),
     params:
-        job=job_description,
+        command=command,
     log:
-        f"{CACHE}/pairs/{{key}}/{{shard}}.log",
+        shard_file("pairs", ".log"),
     benchmark:
-        f"{CACHE}/pairs/{{key}}/{{shard}}.benchmark.tsv"
-    threads: MODEL_THREADS
+        shard_file("pairs", ".benchmark.tsv")
+    threads: gpu_threads
     resources:
-        gpu=1,
+        **MODEL_JOB,
     conda:
         ENVIRONMENT
     shell:
@@ -47,14 +47,14 @@ rule finetune:
     output:
         f"{CACHE}/finetune/{ENCODER_FILE}",
     params:
-        job=job_description,
+        command=command,
     log:
         f"{CACHE}/finetune/{{key}}/1-of-1.log",
     benchmark:
         f"{CACHE}/finetune/{{key}}/1-of-1.benchmark.tsv"
-    threads: MODEL_THREADS
+    threads: gpu_threads
     resources:
-        gpu=1,
+        **needs(mem_mb=12000, minutes=120, gpu=True),
     conda:
         ENVIRONMENT
     shell:

@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from lexsubcon.launch import snakemake_command
+from lexsubcon.execution.launch import snakemake_command
+from support import PROJECT
 
 
 @pytest.fixture
@@ -78,3 +79,11 @@ def test_a_mistake_gets_one_line_and_a_non_zero_exit(lexsubcon, arguments, cause
 )
 def test_run_keeps_targets_from_being_swallowed(given, passed):
     assert snakemake_command(given.split())[5:] == passed.split()
+
+
+def test_run_finds_the_bundled_profile_unless_the_folder_has_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert snakemake_command(["--profile", "profiles/slurm"])[-1] == str(PROJECT / "profiles/slurm")
+    assert snakemake_command(["--profile", "slurm"])[-1] == "slurm"
+    (tmp_path / "profiles/slurm").mkdir(parents=True)
+    assert snakemake_command(["--profile=profiles/slurm"])[-1] == "--profile=profiles/slurm"

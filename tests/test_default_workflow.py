@@ -104,7 +104,7 @@ def test_a_ranker_is_built_from_a_users_data_and_models_and_then_used(checkout, 
     assert message.startswith("lexsubcon: config key 'ranker': results/mine/ranker.json: No such")
 
     built = checkout.run(OWN_RANKER, target="results/mine/ranker.json")
-    assert built.rules == {"instances", "pool", "train_pruner", "validation", "train_ranker"}
+    assert built.rules == {"fetch", "pool", "train_pruner", "validation", "train_ranker"}
     stored = json.loads((checkout.root / "results/mine/ranker.json").read_text())
     assert (stored["format_version"], stored["trained_on"]["items"]) == (1, 16)
     assert stored["models"]["masked_lm"]["name"] == str(tiny.masked_lm)

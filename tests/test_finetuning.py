@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 from lexsubcon import tables
-from lexsubcon.augmentation import back_translate
+from lexsubcon.back_translation import back_translate
 from lexsubcon.datasets.manifest import read_manifest
 from lexsubcon.datasets.splits import read_split
 from lexsubcon.finetuning import finetune, label_pairs, measure

@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -51,9 +52,27 @@ def test_a_cached_model_is_found_when_the_hub_is_down(hub, tiny, tmp_path):
 
 def test_only_one_set_of_weights_and_no_code_is_fetched():
     listed = ["config.json", "model.safetensors", "pytorch_model.bin", "tf_model.h5", "custom.py"]
-    listed += ["onnx/config.json", "2_Dense/pytorch_model.bin", "training_args.bin"]
-    assert needed_files(listed) == ("2_Dense/pytorch_model.bin", "config.json", "model.safetensors")
-    assert needed_files(["config.json", "tf_model.h5"]) == ()
+    listed += ["onnx/config.json", "2_Dense/pytorch_model.bin", "training_args.bin", "vocab.txt"]
+    needed = needed_files(listed)
+    assert needed == ("config.json", "vocab.txt", "2_Dense/pytorch_model.bin", "model.safetensors")
+    assert needed_files(["config.json", "vocab.txt", "tf_model.h5"]) == ()
+    assert needed_files(["config.json", "model.safetensors"]) == ()
+    assert not any(needed_files(needed[:count]) for count in range(len(needed)))
+
+
+def test_a_cached_model_that_is_damaged_or_on_another_machine_says_what_to_do(hub, tiny, tmp_path):
+    hub.missing_status = 503
+    cached = tmp_path / "models--lab--bert"
+    shutil.copytree(tiny.masked_lm, cached / "snapshots" / ("cd" * 20))
+    pin = find_model("lab/bert")
+    os.truncate(pin.cached_folder() / "model.safetensors", 5000)
+    with pytest.raises(LexSubConError, match=f"does not load: .*Delete {cached} and run again"):
+        MaskedLM(pin.cached_folder(), "cpu")
+    shutil.rmtree(cached)
+    hub.requests.clear()
+    with pytest.raises(LexSubConError, match="set HF_HOME to a folder that all nodes share"):
+        pin.cached_folder()
+    assert hub.requests == []
 
 
 def test_a_model_of_another_kind_is_refused(tiny):

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexsubcon import LexSubConError, Query
-from lexsubcon.suggesting.queries import locate
+from lexsubcon.queries import locate
 
 CONTEXT = st.text(st.characters(exclude_characters="*", exclude_categories=["Cs"]), max_size=30)
 WORDS = st.from_regex(r"[a-zA-Zé]{1,9}([ -][a-z]{1,5})?", fullmatch=True)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexsubcon.datasets import lines
+from lexsubcon import text_files
 from lexsubcon.datasets.manifest import read_manifest
 from lexsubcon.datasets.predictions import format_answers, read_answers
 from lexsubcon.datasets.semeval import read_gold, read_sentences
@@ -89,7 +89,7 @@ def test_unreadable_files(saved, reader, tmp_path, monkeypatch):
         read(saved("\n"))
     with pytest.raises(LexSubConError, match="absent: No such file"):
         read(tmp_path / "absent")
-    monkeypatch.setattr(lines, "MAX_FILE_MEGABYTES", 0)
+    monkeypatch.setattr(text_files, "MAX_FILE_MEGABYTES", 0)
     with pytest.raises(LexSubConError, match="larger than the limit"):
         read(saved(text))
 

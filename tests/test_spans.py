@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexsubcon.instances import Instance
-from lexsubcon.models.batching import by_length
+from lexsubcon.models.batching import Batcher
 from support import marked
 
 texts = st.text("ab .\n東🦊", max_size=60)
@@ -40,7 +40,9 @@ def test_a_window_is_bounded_in_text_without_spaces():
 
 @given(st.lists(st.integers(1, 50)), st.integers(1, 200))
 def test_batches_cover_everything_once_within_the_budget(lengths, budget):
-    batches = list(by_length(lengths, budget))
+    batches = []
+    found = Batcher(budget).map(lengths, lambda batch: batches.append(batch) or batch)
+    assert found == list(range(len(lengths)))
     assert sorted(index for batch in batches for index in batch) == list(range(len(lengths)))
     for batch in batches:
         assert len(batch) == 1 or len(batch) * max(lengths[index] for index in batch) <= budget

@@ -9,10 +9,13 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+from hatchling.builders.wheel import WheelBuilder
 from polars.testing import assert_frame_equal
 
 from lexsubcon import tables
-from support.checkout import TARGET, Checkout, tiny_paper
+from support import PROJECT
+from support.checkout import TARGET, Checkout, mishap, tiny_paper
+from support.warm_start import warm_environment
 
 FEATURES = ["proposal", "gloss", "sentence", "validation"]
 MODEL_RULES = {"pool", "back_translation", "pairs", "finetune", "gloss", "sentence", "validation"}
@@ -125,23 +128,42 @@ def test_a_comment_reruns_nothing(finished):
 
 def test_the_seed_reaches_only_finetuning_and_the_split_only_scoring(finished):
     assert finished.would_run("seed=1") == {"finetune", "sentence"} | RESULT_RULES
-    scoring = {"instances", "pool", "candidates", *FEATURES}
+    scoring = {"fetch", "pool", "candidates", *FEATURES}
     assert finished.would_run("split=trial") == scoring | RESULT_RULES
 
 
-def test_shards_give_the_same_scores_and_do_not_retrain(finished):
-    folder = finished.root / "results/sample"
-    whole = tables.read(folder / "features/proposal.parquet")
-    run = finished.run("shards=2", "features=[proposal]")
-    assert run.rules == {"pool", "candidates", "proposal"} | RESULT_RULES
-    assert "pool, shard 2/2" in run.log
-    assert_frame_equal(tables.read(folder / "features/proposal.parquet"), whole, abs_tol=1e-4)
-    assert [path.name for path in (folder / "features").iterdir()] == ["proposal.parquet"]
-    assert not finished.would_run("shards=2") & {"back_translation", "pairs", "finetune"}
+def test_shards_run_on_a_gpu_each_give_the_same_ranking_and_do_not_retrain(finished, tmp_path):
+    ranking, seen = finished.root / "results/sample/ranking.parquet", tmp_path / "seen"
+    whole = tables.read(ranking)
+    seen.mkdir()
+    env = mishap("meet", seen) | {"CUDA_VISIBLE_DEVICES": "3,5"}
+    run = finished.run("shards=2", "threads=8", flags=["--resources=gpu=2"], env=env)
+    assert run.rules == {"pool", "candidates", *FEATURES} | RESULT_RULES
+    assert_frame_equal(tables.read(ranking), whole, check_exact=True)
+    assert sorted(path.read_text() for path in seen.iterdir()) == ["3", "5"]
 
 
-def test_a_copied_results_folder_follows_the_config_from_any_folder(finished, tmp_path):
+def test_a_feature_that_is_no_longer_listed_leaves_the_results_folder(finished):
+    assert finished.run("features=[proposal]").rules <= RESULT_RULES
+    features = finished.root / "results/sample/features"
+    assert [path.name for path in features.iterdir()] == ["proposal.parquet"]
+
+
+def test_cuda_that_is_asked_for_and_absent_is_an_error(finished):
+    env = warm_environment() | {"CUDA_VISIBLE_DEVICES": ""}
+    target = "results/sample/features/validation.parquet"
+    config = ("device=cuda", "validation={layers: 1}")
+    run = finished.run(*config, target=target, env=env, succeeds=False)
+    assert run.messages == [
+        "lexsubcon: config key 'device' is cuda, but torch finds no CUDA device"
+    ]
+    finished.run()
+
+
+def test_the_wheel_follows_the_config_in_a_copied_results_folder(finished, tmp_path):
     """Through `lexsubcon run`, with no .snakemake folder and no environment activated."""
+    (wheel,) = WheelBuilder(str(PROJECT)).build(directory=str(tmp_path), versions=["standard"])
+    shutil.unpack_archive(wheel, tmp_path / "site", "zip")
     shutil.copytree(finished.root / "results", tmp_path / "out")
     for library in ("snakemake", "polars"):
         (tmp_path / f"{library}.py").write_text("raise SystemExit('shadowed by a file here')")
@@ -151,11 +173,12 @@ def test_a_copied_results_folder_follows_the_config_from_any_folder(finished, tm
     done = subprocess.run(
         command,
         cwd=tmp_path,
-        env={**os.environ, "PATH": os.defpath},
+        env={**os.environ, "PATH": os.defpath, "PYTHONPATH": str(tmp_path / "site")},
         capture_output=True,
         text=True,
     )
     assert done.returncode == 0, done.stderr
+    assert "site/lexsubcon/bundled/profiles/default" in done.stderr
     assert not any(f"rule {name}:" in done.stderr for name in MODEL_RULES)
     result = json.loads((tmp_path / "out/sample/metrics.json").read_text())
     assert result["signature"]["weights"]["sentence"] == 0
@@ -208,7 +231,7 @@ def test_the_stand_in_warns_once_and_gives_way_when_the_real_translator_comes(
 
     server.publish_model("lab/en-fr", tiny.marian)
     run, model = translate()
-    assert (run.rules, run.messages) == ({"fetch_model", "back_translation"}, [])
+    assert (run.rules, run.messages) == ({"fetch", "back_translation"}, [])
     assert model == {"name": "lab/en-fr", "revision": "ab" * 20}
 
 

@@ -2,10 +2,11 @@
 
 from lexsubcon.augmenting.results import Change, Example, Variant
 from lexsubcon.errors import LexSubConError
+from lexsubcon.queries import Query
 from lexsubcon.rating import RatedContext, Similarity, rate_similarity
 from lexsubcon.substituter import Substituter
-from lexsubcon.suggesting.queries import Query
 from lexsubcon.suggesting.results import Substitute, Suggestion
+from lexsubcon.version import __version__ as __version__
 
 __all__ = [
     "Change",
@@ -20,4 +21,3 @@ __all__ = [
     "Variant",
     "rate_similarity",
 ]
-__version__ = "0.1.0"

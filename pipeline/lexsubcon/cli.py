@@ -11,7 +11,7 @@ from typing import NoReturn
 from lexsubcon import __version__
 from lexsubcon.commands import augment, compare, download, evaluate, similarity, suggest
 from lexsubcon.errors import LexSubConError
-from lexsubcon.launch import snakemake_command
+from lexsubcon.execution.launch import snakemake_command
 
 COMMANDS = {
     "suggest": suggest,

@@ -18,7 +18,7 @@ from lexsubcon.features.registry import FEATURES, SLOT_VALIDATION, Feature
 from lexsubcon.locations import RESOURCES
 
 # These decide where and how a run happens, not what it finds.
-EXECUTION_KEYS = {"results_dir", "device", "threads", "shards"}
+EXECUTION_KEYS = {"results_dir", "device", "threads", "shards", "slurm"}
 # Besides the models, these change what a ranker sees.
 RANKER_KEYS = (
     "window",
@@ -67,6 +67,7 @@ class Config(Section):
     device: Literal["auto", "cpu", "cuda"]
     threads: Count
     shards: OrNull[Count]
+    slurm: sections.Slurm
 
     @model_validator(mode="after")
     def _check_across_keys(self) -> Self:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
 from lexsubcon.errors import LexSubConError
-from lexsubcon.similarity.contexts import language_code
+from lexsubcon.similarity.contexts import group_of, language_code
 from lexsubcon.similarity.methods import METHODS
 
 
@@ -20,6 +20,7 @@ OrNull = Annotated[T | None, BeforeValidator(_spelt_null)]
 Count = Annotated[int, Field(ge=1)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Name = Annotated[str, Field(min_length=1)]
+SiteName = Annotated[Name, Field(coerce_numbers_to_str=True)]  # such as the account 4711
 Strategy = Literal["mixup", "gaussian", "dropout", "mask", "keep"]
 
 
@@ -132,12 +133,21 @@ class Experiments(Section):
     folds: Annotated[int, Field(ge=2, le=20)]
 
 
+class Slurm(Section):
+    account: OrNull[SiteName]
+    qos: OrNull[SiteName]
+    cpu_partition: OrNull[SiteName]
+    gpu_partition: OrNull[SiteName]
+    gpu_request: Literal["gres", "gpus"]
+    gpu_type: OrNull[SiteName]
+
+
 class Encoder(Section):
     english: Name
     other: Name
 
     def of(self, language: str) -> str:
-        return self.english if language == "en" else self.other
+        return str(getattr(self, group_of(language)))
 
 
 class Encoders(Section):

@@ -1,10 +1,12 @@
 """Fine-tunes the sentence encoder on sentence pairs, and measures it."""
 
+import gc
 import tempfile
 from collections.abc import Mapping
 from typing import Any
 
 import polars as pl
+import torch
 from datasets import Dataset
 from sentence_transformers import (
     SentenceTransformer,
@@ -14,9 +16,12 @@ from sentence_transformers import (
 from sentence_transformers.sentence_transformer.losses import CosineSimilarityLoss
 from transformers import PrinterCallback, TrainerCallback
 
+from lexsubcon.models.batching import Batcher, halved
+from lexsubcon.models.sentence_encoder import encode_batch
 from lexsubcon.progress import Progress
 
 WEIGHT_DECAY = 0.01  # the default of the sentence-transformers release that the paper used
+CHARACTERS_PER_BATCH = 6000
 
 
 class ProgressCallback(TrainerCallback):
@@ -45,23 +50,47 @@ def finetune(
     warmup: float,
     seed: int,
 ) -> None:
+    """Out of GPU memory, it starts again with each batch in parts, whose gradients add up."""
+    start = {name: weight.cpu().clone() for name, weight in model.state_dict().items()}
+    options = {
+        "num_train_epochs": epochs,
+        "learning_rate": learning_rate,
+        "warmup_steps": warmup,  # a share of all steps, as it is below 1
+        "seed": seed,
+    }
+    part = batch_size
+    while True:
+        try:
+            return _train(model, examples, part, batch_size // part, options)
+        except torch.OutOfMemoryError:
+            part = next(size for size in range(halved(part), 0, -1) if batch_size % size == 0)
+        model.zero_grad()
+        model.load_state_dict(start)
+        gc.collect()  # the trainer is in a cycle, and holds the optimiser's state
+
+
+def _train(
+    model: SentenceTransformer,
+    examples: pl.DataFrame,
+    part: int,
+    parts: int,
+    options: Mapping[str, Any],
+) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         trainer = SentenceTransformerTrainer(
             model=model,
             args=SentenceTransformerTrainingArguments(
                 output_dir=scratch,
-                num_train_epochs=epochs,
-                per_device_train_batch_size=batch_size,
-                learning_rate=learning_rate,
-                warmup_steps=warmup,  # a share of all steps, as it is below 1
+                per_device_train_batch_size=part,
+                gradient_accumulation_steps=parts,
                 weight_decay=WEIGHT_DECAY,
-                seed=seed,
                 use_cpu=model.device.type == "cpu",
                 dataloader_pin_memory=False,
                 save_strategy="no",
                 logging_strategy="no",
                 report_to="none",
                 disable_tqdm=True,
+                **options,
             ),
             train_dataset=Dataset.from_dict(examples.to_dict(as_series=False)),
             loss=CosineSimilarityLoss(model),
@@ -77,8 +106,10 @@ def measure(model: SentenceTransformer, pairs: pl.DataFrame) -> dict[str, float 
     Training without negatives pushes every cosine towards 1, so the second figure matters more.
     """
     pairs = pairs.filter(~pl.col("back_translated"))
-    texts = pl.concat([pairs["original"], pairs["substituted"]]).unique(maintain_order=True)
-    embedded = model.encode(texts.to_list(), normalize_embeddings=True, show_progress_bar=False)
+    texts = list(dict.fromkeys([*pairs["original"], *pairs["substituted"]]))
+    embedded = Batcher(CHARACTERS_PER_BATCH).map(
+        list(map(len, texts)), lambda batch: encode_batch(model, [texts[i] for i in batch])
+    )
     vectors = dict(zip(texts, embedded, strict=True))
     cosines = [
         float(vectors[old] @ vectors[new])

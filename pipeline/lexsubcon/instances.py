@@ -8,6 +8,7 @@ from typing import Self
 # Bounds a window in text that has few spaces, such as a long URL.
 MAX_CHARACTERS_PER_WORD = 30
 WORD = re.compile(r"\S+")
+Span = tuple[int, int]  # of characters; the end lies just past it
 
 
 @dataclass(frozen=True)

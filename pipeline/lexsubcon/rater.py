@@ -8,8 +8,8 @@ from lexsubcon.config import Config
 from lexsubcon.models.device import select_precision
 from lexsubcon.models.loading import quiet_loading
 from lexsubcon.models.word_encoder import WordEncoder
-from lexsubcon.similarity.blending import Line, group_of
-from lexsubcon.similarity.contexts import Context
+from lexsubcon.similarity.blending import Line
+from lexsubcon.similarity.contexts import Context, group_of
 from lexsubcon.similarity.cosines import Cosines
 from lexsubcon.similarity.methods import DEFAULT_ENCODERS
 from lexsubcon.similarity.shipped import WEIGHTS_FILE

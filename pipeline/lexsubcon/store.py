@@ -8,7 +8,7 @@ from filelock import FileLock
 
 from lexsubcon import tables
 from lexsubcon.config import Config
-from lexsubcon.errors import LexSubConError
+from lexsubcon.files import remove_drafts, reporting_write_failure
 from lexsubcon.learning.ranker_file import RankerFile, mismatch_warning
 from lexsubcon.lexicon.wordnet import WordNet
 from lexsubcon.locations import downloads
@@ -28,6 +28,7 @@ def open_toolkit(config: Config, encoder: Path | None = None) -> Toolkit:
     plan = plan_in_store(config)
     models = plan.steps.models(*config.hub_roles())
     pins = {role: read_pins(make(step, plan, threads))[role] for role, step in models.items()}
+    folders = {role: pin.folder() for role, pin in pins.items()}
     files = {"wordnet": make(plan.flow.wordnet, plan, threads)}
     if config.pool.mode == "wide":
         described = {role: pin.describe() for role, pin in pins.items()}
@@ -38,7 +39,6 @@ def open_toolkit(config: Config, encoder: Path | None = None) -> Toolkit:
             "word_table": make(plan.flow.word_table, plan, threads),
             "ranker": config.ranker_file,
         }
-    folders = {role: pin.folder() for role, pin in pins.items()}
     return Toolkit(
         folders | ({"finetuned_encoder": encoder} if encoder else {}),
         device,
@@ -69,13 +69,12 @@ def make(step: Step, plan: Plan, threads: int) -> Path:
     if not path.exists():
         for upstream in step.upstream.values():
             make(upstream, plan, threads)
-        try:
+        with reporting_write_failure(path):
             path.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(path.with_suffix(".lock")):
                 if not path.exists():
                     if step.name != "fetch_model":
                         logger.warning("building %s, once; it takes about a minute", step.name)
+                    remove_drafts(path)
                     run_job(plan.describe(output, threads))
-        except OSError as error:
-            raise LexSubConError(f"cannot write to {path.parent}: {error.strerror}") from error
     return path

@@ -15,7 +15,7 @@ from lexsubcon.config import EXECUTION_KEYS
 from lexsubcon.config_sections import Variation, from_arguments
 from lexsubcon.errors import LexSubConError
 from lexsubcon.model_lock import using_models
-from lexsubcon.suggesting.queries import Query, Target, locate
+from lexsubcon.queries import Query, Target, locate
 from lexsubcon.suggesting.results import Suggestion
 from lexsubcon.suggesting.settings import find_encoder, library_config, require_confidence
 

@@ -9,7 +9,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lexsubcon.errors import LexSubConError
+from lexsubcon.errors import DamagedFileError
 from lexsubcon.files import FORMAT_VERSION, without_version, written_atomically
 
 METADATA_KEY = b"lexsubcon"
@@ -27,14 +27,19 @@ def metadata(provenance: Mapping[str, Any]) -> dict[bytes, str]:
 
 def read(path: Path) -> pl.DataFrame:
     read_provenance(path)  # refuses a damaged file or a later format
-    return pl.read_parquet(path, glob=False)
+    try:
+        return pl.read_parquet(path, glob=False)
+    except pl.exceptions.ComputeError as error:
+        raise DamagedFileError(path) from error
 
 
 def read_provenance(path: Path) -> dict[str, Any]:
     try:
         stored = pq.read_schema(path).metadata or {}
-    except pa.ArrowInvalid as error:
-        raise LexSubConError(f"{path} is damaged: delete it and run again") from error
+    except (pa.ArrowInvalid, OSError) as error:
+        if getattr(error, "errno", None):  # the system's fault, not the content's
+            raise
+        raise DamagedFileError(path) from error
     header = without_version(json.loads(stored.get(METADATA_KEY, "{}")), path)
     return dict(header["provenance"])
 

@@ -1,5 +1,7 @@
 cores: all
-# `gpu` is only a counter, and unlimited if left out. At 1, model jobs take turns, on a CPU too.
+# `gpu` is unlimited if left out. At 1, model jobs take turns, on a CPU too.
 resources:
   gpu: 1
 rerun-incomplete: true
+# A file that was only touched, or rebuilt with the same content, then reruns nothing.
+max-checksum-file-size: 1GB

@@ -32,9 +32,15 @@ def tiny_paper(tiny):
     return {"preset": "paper", "limit": 5, "models": models, "finetuning": {"epochs": 1}}
 
 
+def mishap(name, argument):
+    """An `env` under which jobs meet one of warm_start/mishaps.py."""
+    return {**warm_environment(), "MISHAP": f"{name} {argument}"}
+
+
 @dataclass
 class Run:
     log: str
+    status: int
 
     @property
     def rules(self):
@@ -62,20 +68,24 @@ class Checkout:
         table.parent.mkdir(parents=True)
         shutil.copy(wordnet_file, table)
 
-    def run(self, *config, flags=(), target=TARGET, env=None, succeeds=True):
+    def command(self, *config, flags=(), target=TARGET):
         command = [sys.executable, "-m", "snakemake", *target.split(), "--cores=2", *flags]
-        command += ["--configfile=test.yaml", *(["--config", *config] if config else [])]
+        return [*command, "--configfile=test.yaml", *(["--config", *config] if config else [])]
+
+    def run(self, *config, flags=(), target=TARGET, env=None, succeeds=True):
+        """`succeeds=None` takes either outcome."""
         # The libraries read some variables as they are imported, so with `env` jobs start cold.
         done = subprocess.run(
-            command,
+            self.command(*config, flags=flags, target=target),
             cwd=self.root,
             env={**os.environ, **(env or warm_environment())},
             capture_output=True,
             text=True,
+            start_new_session=True,
         )
         log = done.stdout + done.stderr
-        assert (done.returncode == 0) == succeeds, log
-        return Run(log)
+        assert succeeds in (None, done.returncode == 0), log
+        return Run(log, done.returncode)
 
     def shell(self, commands):
         """What the commands print. `lexsubcon run` is this checkout's, with the tests' config."""

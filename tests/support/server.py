@@ -16,6 +16,7 @@ class Server(ThreadingHTTPServer):
         self.pages = {}
         self.missing_status = 404
         self.requests = []
+        self.cut_short = set()  # the paths whose answers break off
         self.answering = threading.Event()
         self.answering.set()
 
@@ -41,7 +42,7 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header("X-Repo-Commit", COMMIT)
             self.end_headers()
             if self.command == "GET":
-                self.wfile.write(body)
+                self.wfile.write(body[:100] if path in self.server.cut_short else body)
 
     def do_GET(self):
         self.do_HEAD()

@@ -7,12 +7,12 @@ from os.path import commonprefix
 
 from lexsubcon.augmenting.drawing import Draw, Site, draw_variants
 from lexsubcon.augmenting.eligibility import Eligibility
-from lexsubcon.augmenting.passages import Edit, Passage, Span
+from lexsubcon.augmenting.passages import Edit, Passage
 from lexsubcon.config_sections import Variation
-from lexsubcon.instances import MAX_CHARACTERS_PER_WORD
+from lexsubcon.instances import MAX_CHARACTERS_PER_WORD, Span
+from lexsubcon.queries import Target
 from lexsubcon.suggesting.engine import Engine
 from lexsubcon.suggesting.fitting import LOOK_BACK
-from lexsubcon.suggesting.queries import Target
 from lexsubcon.suggesting.results import Substitute, Suggestion
 from lexsubcon.suggesting.tagging import WINDOW
 

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from textblob.en import lexicon
 
-from lexsubcon.augmenting.passages import Passage, Span
+from lexsubcon.augmenting.passages import Passage
+from lexsubcon.instances import Span
 from lexsubcon.lexicon import inflection
 from lexsubcon.lexicon.brill import PARTS_OF_SPEECH
 from lexsubcon.lexicon.readings import known_readings

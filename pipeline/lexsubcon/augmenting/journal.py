@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 from filelock import FileLock, Timeout
 
 from lexsubcon.errors import LexSubConError
-from lexsubcon.rows.writing import reporting_write_failure
+from lexsubcon.files import reporting_write_failure
 
 
 class Journal:

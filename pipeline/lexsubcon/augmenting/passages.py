@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from lexsubcon.augmenting.results import Change, Example, Variant
 from lexsubcon.errors import LexSubConError
-from lexsubcon.suggesting.queries import MAX_TEXT_CHARACTERS, check_text
+from lexsubcon.instances import Span
+from lexsubcon.queries import MAX_TEXT_CHARACTERS, check_text
 
-Span = tuple[int, int]
 BIO_TAG = re.compile(r"[BIESLU](?:[-_].+)?", re.IGNORECASE)
 
 

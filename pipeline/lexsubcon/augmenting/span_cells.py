@@ -7,9 +7,10 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from lexsubcon.augmenting.passages import Span, checked_span
+from lexsubcon.augmenting.passages import checked_span
 from lexsubcon.errors import LexSubConError
-from lexsubcon.rows.row import WHOLE_NUMBER
+from lexsubcon.instances import Span
+from lexsubcon.rows.row import as_whole
 
 ROLES = {
     **dict.fromkeys(("start", "answer_start", "start_offset"), "start"),
@@ -50,7 +51,7 @@ def realign(cell: Any, text: str, move: Move) -> Any:
         raise LexSubConError(f"{str(cell)[:60]!r} holds no spans: write them {SHAPES}")
     if all(isinstance(each, list | tuple | Mapping) for each in cell):
         return [realign(each, text, move) for each in cell]
-    return [*move(checked_span(list(map(_whole, cell[:2])), text)), *cell[2:]]
+    return [*move(checked_span(list(map(as_whole, cell[:2])), text)), *cell[2:]]
 
 
 def _record(cell: Mapping[Any, Any], text: str, move: Move) -> dict[Any, Any]:
@@ -68,12 +69,12 @@ def _record(cell: Mapping[Any, Any], text: str, move: Move) -> dict[Any, Any]:
 
 
 def _span(values: dict[str, Any], text: str, move: Move) -> dict[str, Any]:
-    start, quoted = _whole(values["start"]), values.get("text")
+    start, quoted = as_whole(values["start"]), values.get("text")
     if start in (None, "", -1) and not quoted:  # a question with no answer
         return values
     if not isinstance(start, int):
         raise LexSubConError(f"the span's start {str(start or '')[:30]!r} is not a whole number")
-    end = _whole(values["end"]) if "end" in values else start + len(str(quoted or ""))
+    end = as_whole(values["end"]) if "end" in values else start + len(str(quoted or ""))
     start, end = checked_span([start, end], text)
     if quoted is not None and text[start:end] != str(quoted):
         raise LexSubConError(
@@ -81,8 +82,3 @@ def _span(values: dict[str, Any], text: str, move: Move) -> dict[str, Any]:
         )
     moved = dict(zip(("start", "end"), move((start, end)), strict=True))
     return {role: moved.get(role, value) for role, value in values.items()}
-
-
-def _whole(value: Any) -> Any:
-    number = WHOLE_NUMBER.fullmatch(str(value))
-    return int(number[1]) if number else value

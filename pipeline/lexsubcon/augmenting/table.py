@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from lexsubcon.augmenting.drawing import Draw
-from lexsubcon.augmenting.passages import Edit, Passage, Span, apply, from_text, from_tokens
+from lexsubcon.augmenting.passages import Edit, Passage, apply, from_text, from_tokens
 from lexsubcon.augmenting.span_cells import ROLES, Move, nested, realign, snake_case
 from lexsubcon.config_sections import Layout
 from lexsubcon.errors import LexSubConError
+from lexsubcon.instances import Span
 from lexsubcon.plain_text import for_spreadsheet
 from lexsubcon.rows.reading import open_rows
 from lexsubcon.rows.row import Row, canonical

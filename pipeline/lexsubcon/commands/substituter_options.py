@@ -6,10 +6,10 @@ from typing import Any
 
 import yaml
 
-from lexsubcon.datasets.lines import parse_lines
 from lexsubcon.errors import LexSubConError
+from lexsubcon.queries import split_words
 from lexsubcon.substituter import Substituter
-from lexsubcon.suggesting.queries import split_words
+from lexsubcon.text_files import parse_lines
 
 
 def add_method_options(parser: argparse.ArgumentParser) -> None:

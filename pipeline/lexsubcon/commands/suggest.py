@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 from lexsubcon.commands.substituter_options import add_substituter_options, make_substituter
 from lexsubcon.errors import LexSubConError
 from lexsubcon.progress import Progress
+from lexsubcon.queries import Query, parse_pos, tidy_candidates
 from lexsubcon.substituter import BATCH_SIZE, Substituter
 from lexsubcon.suggesting.display import as_table
-from lexsubcon.suggesting.queries import Query, parse_pos, tidy_candidates
 
 if TYPE_CHECKING:
     from lexsubcon.rows.row import RowFile

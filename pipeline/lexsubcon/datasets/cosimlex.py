@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from lexsubcon.datasets.lines import parse_lines
 from lexsubcon.similarity.contexts import Context, Pair, join_parts
+from lexsubcon.text_files import parse_lines
 
 COLUMNS = ("word1", "word2", "context1", "context2", "sim1", "sim2")
 TAG = re.compile("</?strong>")

@@ -7,9 +7,9 @@ from pathlib import Path
 import polars as pl
 
 from lexsubcon.errors import LexSubConError
+from lexsubcon.queries import tidy_candidates
 from lexsubcon.rows.reading import open_rows
 from lexsubcon.rows.row import WHOLE_NUMBER, Row
-from lexsubcon.suggesting.queries import tidy_candidates
 
 SCHEMA = pl.Schema({"instance": pl.String(), "candidate": pl.String(), "score": pl.Float64()})
 DECIMAL_COMMA = re.compile(r"[^,.]*,[^,.]*")

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lexsubcon.errors import LexSubConError
+from lexsubcon.queries import Target, locate, split_words, tidy_candidates
 from lexsubcon.rows.reading import open_rows
-from lexsubcon.rows.row import Row
+from lexsubcon.rows.row import ANSWER_COLUMNS, Row
 from lexsubcon.rows.writing import check_free_columns
-from lexsubcon.suggesting.output import SHEET
-from lexsubcon.suggesting.queries import Target, locate, split_words, tidy_candidates
 
 COUNTED = re.compile(r"(.*?)(?: (\d{1,9}))?")
 PROBLEMS_SHOWN = 5
@@ -25,7 +24,7 @@ class Entry:
 def read_table(path: Path) -> dict[str, Entry]:
     """Entries by id, which is the row's line number."""
     source = open_rows(path)
-    check_free_columns(source, SHEET.names)
+    check_free_columns(source, ANSWER_COLUMNS)
     entries, problems = {}, []
     for row in source.rows():
         try:

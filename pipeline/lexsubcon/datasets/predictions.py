@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
-from lexsubcon.datasets.lines import parse_lines
 from lexsubcon.datasets.semeval import split_answer_line
 from lexsubcon.datasets.swords import read_result
 from lexsubcon.errors import LexSubConError
+from lexsubcon.text_files import parse_lines
 
 Answers = dict[str, list[str]]
 FILE_NAMES = {

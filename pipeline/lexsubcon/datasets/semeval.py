@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from lexsubcon.datasets.lines import line_error, parse_lines
 from lexsubcon.errors import LexSubConError
+from lexsubcon.text_files import line_error, parse_lines
 
 T = TypeVar("T")
 Gold = list[tuple[str, int]]

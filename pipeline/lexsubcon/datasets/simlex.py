@@ -7,10 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from lexsubcon.datasets.lines import read_text
 from lexsubcon.errors import LexSubConError
 from lexsubcon.rows.reading import open_rows
 from lexsubcon.rows.row import Row
+from lexsubcon.text_files import read_text
 
 COLUMNS = ("word1", "word2", "score")
 Entries = Iterator[tuple[Sequence[str], float]]

@@ -12,9 +12,9 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
-from lexsubcon.datasets.lines import MAX_FILE_MEGABYTES, line_error, read_text
 from lexsubcon.errors import LexSubConError
 from lexsubcon.lexicon import inflection
+from lexsubcon.text_files import MAX_FILE_MEGABYTES, line_error, read_text
 
 PARTS_OF_SPEECH = {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 Model = TypeVar("Model", bound=BaseModel)

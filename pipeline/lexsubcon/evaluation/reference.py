@@ -11,7 +11,6 @@ import polars as pl
 
 from lexsubcon.datasets import semeval, swords
 from lexsubcon.datasets.download import fetch
-from lexsubcon.datasets.lines import MAX_FILE_MEGABYTES
 from lexsubcon.datasets.manifest import Dataset, Split, read_manifest
 from lexsubcon.datasets.splits import read_split, subset
 from lexsubcon.files import sha256
@@ -19,6 +18,7 @@ from lexsubcon.metrics import summary
 from lexsubcon.metrics.semeval import Answers, Gold
 from lexsubcon.metrics.swords import DEPTH, Lemmatise, distinct_answers, f_at_10
 from lexsubcon.metrics.tally import Tally
+from lexsubcon.text_files import MAX_FILE_MEGABYTES
 
 logger = logging.getLogger(__name__)
 

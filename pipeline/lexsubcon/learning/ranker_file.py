@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from lexsubcon import files
-from lexsubcon.errors import LexSubConError
+from lexsubcon.errors import DamagedFileError, LexSubConError
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class RankerFile:
             return cls(**content)
         except OSError as error:
             raise LexSubConError(f"config key 'ranker': {path}: {error.strerror}") from error
-        except (ValueError, TypeError, AttributeError) as error:
+        except (DamagedFileError, TypeError, AttributeError) as error:
             raise LexSubConError(f"config key 'ranker': {path} is not a ranker") from error
 
     def write(self, path: Path) -> None:

@@ -14,6 +14,7 @@ from torch.nn.functional import conv1d
 from torch.nn.utils.rnn import pad_sequence
 
 from lexsubcon.errors import LexSubConError
+from lexsubcon.models.batching import TOKENS_PER_BATCH, Batcher
 from lexsubcon.vectors import Floats, as_array
 
 SENTENCE_START, SENTENCE_END, WORD_START, WORD_END, PADDING = range(256, 261)
@@ -23,6 +24,7 @@ FORWARD, BACKWARD = 0, 1
 
 class Elmo:
     def __init__(self, options: Path, weights: Path, device: str) -> None:
+        self._batcher = Batcher(TOKENS_PER_BATCH[device])
         self._weights = _read_weights(weights, device)
         try:
             settings = json.loads(options.read_bytes())
@@ -37,6 +39,11 @@ class Elmo:
     @torch.inference_mode()
     def layers(self, sentences: Sequence[Sequence[str]]) -> list[Floats]:
         """For each sentence's tokens: [layer, token, width]. Layer 0 ignores the context."""
+        return self._batcher.map(
+            list(map(len, sentences)), lambda batch: self._layers([sentences[i] for i in batch])
+        )
+
+    def _layers(self, sentences: Sequence[Sequence[str]]) -> list[Floats]:
         tokens = [self._embed(sentence) for sentence in sentences]
         ahead = self._stack(tokens, FORWARD)
         behind = self._stack([each.flip(0) for each in tokens], BACKWARD)

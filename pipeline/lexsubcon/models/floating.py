@@ -1,11 +1,11 @@
 """Runs an encoder in floating point, through torch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import torch
 
-from lexsubcon.models.batching import by_length
+from lexsubcon.models.batching import Batcher
 from lexsubcon.models.sequences import Collator, TokenSequence
 from lexsubcon.vectors import Floats, as_array
 
@@ -20,17 +20,17 @@ class TorchRunner:
         if encoder.config.model_type == "mpnet":
             # MPNet's own bias ignores position ids. The collator's takes its place.
             torch.nn.init.zeros_(encoder.encoder.relative_attention_bias.weight)
-        self._tokens_per_batch = tokens_per_batch or TOKENS_PER_BATCH[encoder.device.type]
+        self._batcher = Batcher(tokens_per_batch or TOKENS_PER_BATCH[encoder.device.type])
 
     @torch.inference_mode()
     def run(self, sequences: Sequence[TokenSequence]) -> list[Floats]:
-        states: dict[int, Floats] = {}
-        for batch in by_length([len(each.ids) for each in sequences], self._tokens_per_batch):
+        def states(batch: list[int]) -> Iterator[Floats]:
             layers = self._forward([sequences[index] for index in batch])
             for row, index in enumerate(batch):
                 own = layers[:, row, : len(sequences[index].ids)]
-                states[index] = as_array(own[:, sequences[index].wanted])
-        return [states[index] for index in range(len(sequences))]
+                yield as_array(own[:, sequences[index].wanted])
+
+        return self._batcher.map([len(each.ids) for each in sequences], states)
 
     def decoder(self, head: Sequence[Any]) -> Callable[[Floats], Floats]:
         layers = torch.nn.Sequential(head[0], torch.nn.GELU(), *head[1:])

@@ -7,12 +7,14 @@ from pathlib import Path, PurePosixPath
 
 from lexsubcon import files
 from lexsubcon.errors import LexSubConError
-from lexsubcon.models.pins import Pin
+from lexsubcon.models.pins import Pin, hub_folder
 
 TIMEOUT_SECONDS = 30.0
 REFUSAL_STATUSES = (401, 403, 404, 410, 451)
 OTHER_RUNTIMES = ("onnx", "openvino", "coreml")
 SUPPORT_SUFFIXES = (".json", ".txt", ".model", ".spm")
+TOKENIZER_FILES = ("tokenizer.json", "vocab.*", "*.model", "*.spm")
+PARTS = "config.json, a tokenizer or PyTorch weights"
 
 
 class UnavailableModelsError(LexSubConError):
@@ -67,7 +69,7 @@ def find_model(name: str, timeout: float = TIMEOUT_SECONDS) -> Pin:
         raise UnavailableModelsError({name: reason}) from error
     needed = needed_files(sibling.rfilename for sibling in info.siblings or ())
     if not needed:
-        raise UnavailableModelsError({name: "it has no config.json with PyTorch weights"})
+        raise UnavailableModelsError({name: f"it lacks {PARTS}"})
     return Pin(name, str(info.sha), hub_files=needed)
 
 
@@ -82,30 +84,35 @@ def folder_files(folder: Path) -> tuple[str, ...]:
 
 
 def needed_files(names: Iterable[str]) -> tuple[str, ...]:
-    """The config, tokenizer and weight files among `names`. Empty if they make up no model."""
+    """The config, tokenizer and weight files among `names`. Empty if they make up no model.
+
+    The main weights come last, so that a download that broke off never looks like a model.
+    """
     paths = [PurePosixPath(name) for name in names if not name.startswith((".", *OTHER_RUNTIMES))]
     weights = [path for path in paths if path.suffix == ".safetensors"]
     covered = {path.parent for path in weights}
     weights += [p for p in paths if p.match("pytorch_model*.bin") and p.parent not in covered]
     support = [path for path in paths if path.suffix in SUPPORT_SUFFIXES]
-    if not weights or not any(path.name == "config.json" for path in support):
+    configured = {path.parent for path in support if path.name == "config.json"}
+    # Without its files, transformers makes a tokenizer that reads every word as unknown.
+    main = configured & {path.parent for path in support if any(map(path.match, TOKENIZER_FILES))}
+    if not any(path.parent in main for path in weights):
         return ()
-    return tuple(sorted(map(str, support + weights)))
+    weights.sort(key=lambda path: (path.parent in main, path))
+    return tuple(map(str, sorted(support) + weights))
 
 
 def _pin_folder(name: str, folder: Path) -> Pin:
     needed = folder_files(folder)
     if not needed:
-        raise UnavailableModelsError({name: "the folder has no config.json with PyTorch weights"})
+        raise UnavailableModelsError({name: f"the folder lacks {PARTS}"})
     digest = hashlib.sha256("".join(files.sha256(folder / file) for file in needed).encode())
     return Pin(name, f"sha256:{digest.hexdigest()}", path=str(folder))
 
 
 def _pin_cached(name: str) -> Pin | None:
     """The newest whole copy in the hub's local cache."""
-    from huggingface_hub.constants import HF_HUB_CACHE
-
-    snapshots = Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "snapshots").glob("*")
+    snapshots = (hub_folder(name) / "snapshots").glob("*")
     for snapshot in sorted(snapshots, key=lambda path: -path.stat().st_mtime):
         if needed := folder_files(snapshot):
             return Pin(name, snapshot.name, hub_files=needed)

@@ -9,7 +9,6 @@ import numpy as np
 import torch
 
 from lexsubcon.errors import LexSubConError
-from lexsubcon.models.batching import by_length
 from lexsubcon.models.int8_graph import encoder_graph, find_outliers, head_graph
 from lexsubcon.models.sequences import Collator, TokenSequence
 from lexsubcon.vectors import Floats, as_array
@@ -54,8 +53,9 @@ class Int8Runner:
             alike[len(each.ids)].append(index)
         states: dict[int, Floats] = {}
         for length, indices in alike.items():
-            for places in by_length([length] * len(indices), TOKENS_PER_BATCH):
-                batch = [indices[place] for place in places]
+            size = max(1, TOKENS_PER_BATCH // length)
+            for first in range(0, len(indices), size):
+                batch = indices[first : first + size]
                 layers = self._forward([sequences[index] for index in batch])
                 for row, index in enumerate(batch):
                     wanted = sequences[index].wanted

@@ -21,9 +21,23 @@ LOCAL_ONLY: dict[str, Any] = {"local_files_only": True, "trust_remote_code": Fal
 def reporting_failure(folder: Path) -> Iterator[None]:
     try:
         yield
+    except torch.OutOfMemoryError as error:
+        raise LexSubConError(
+            f"the GPU has too little free memory for the model in {folder}: "
+            "free some, or set the config key 'device' to cpu"
+        ) from error
     except (OSError, ValueError, SafetensorError, UnpicklingError) as error:
         reason = str(error).strip().partition("\n")[0]
-        raise LexSubConError(f"the model in {folder} does not load: {reason}") from error
+        raise LexSubConError(
+            f"the model in {folder} does not load: {reason}{_remedy(folder)}"
+        ) from error
+
+
+def _remedy(folder: Path) -> str:
+    """For a model that a run can download or train again."""
+    if folder.parent.name == "snapshots":
+        return f". Delete {folder.parents[1]} and run again"
+    return ". Delete that folder and run again" if folder.match("cache/finetune/*/encoder") else ""
 
 
 @contextmanager
@@ -74,4 +88,5 @@ def load_model(
         raise LexSubConError(
             f"the model in {folder} is not a {type(model).__name__}: it lacks {missing[0]}"
         )
-    return model.to(device).eval()
+    with reporting_failure(folder):
+        return model.to(device).eval()

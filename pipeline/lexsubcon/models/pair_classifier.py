@@ -7,13 +7,14 @@ import torch
 from transformers import AutoModelForSequenceClassification
 
 from lexsubcon.errors import LexSubConError
-from lexsubcon.models.batching import TOKENS_PER_BATCH, by_length
+from lexsubcon.models.batching import TOKENS_PER_BATCH, Batcher
 from lexsubcon.models.loading import load_model, load_tokenizer
 
 
 class PairClassifier:
     def __init__(self, folder: Path, device: str) -> None:
         self._device = device
+        self._batcher = Batcher(TOKENS_PER_BATCH[device])
         self._tokenizer = load_tokenizer(folder, split_special_tokens=True)
         self._model = load_model(AutoModelForSequenceClassification, folder, device)
 
@@ -36,11 +37,10 @@ class PairClassifier:
                 self._model.config.max_position_embeddings, self._tokenizer.model_max_length
             ),
         )
-        scores: dict[int, float] = {}
-        lengths = [len(ids) for ids in encoded["input_ids"]]
-        for batch in by_length(lengths, TOKENS_PER_BATCH[self._device]):
+
+        def score(batch: list[int]) -> list[float]:
             rows = {name: [column[index] for index in batch] for name, column in encoded.items()}
             inputs = self._tokenizer.pad(rows, return_tensors="pt").to(self._device)
-            matches = self._model(**inputs).logits.log_softmax(-1)[:, label]
-            scores.update(zip(batch, matches.tolist(), strict=True))
-        return [scores[index] for index in range(len(pairs))]
+            return list(self._model(**inputs).logits.log_softmax(-1)[:, label].tolist())
+
+        return self._batcher.map(list(map(len, encoded["input_ids"])), score)

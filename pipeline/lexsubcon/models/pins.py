@@ -18,19 +18,42 @@ class Pin:
     stands_in_for: str | None = None
 
     def folder(self) -> Path:
+        """Downloads what is missing. No request is made for a file that is cached."""
+        if self.path is None:
+            from huggingface_hub import hf_hub_download
+
+            try:
+                for file in self.hub_files:
+                    hf_hub_download(self.name, file, revision=self.revision)
+            except Exception as error:  # The hub's client raises its HTTP library's errors too.
+                reason = getattr(error, "strerror", None) or type(error).__name__
+                raise LexSubConError(
+                    f"cannot download {self.name} to {hub_folder(self.name)}: {reason}. "
+                    "Finished files are kept, so run again"
+                ) from error
+        return self.cached_folder()
+
+    def cached_folder(self) -> Path:
         if self.path is not None:
             return Path(self.path)
-        from huggingface_hub import hf_hub_download
-
-        try:  # No request is made for a file that is cached at this revision.
-            paths = [hf_hub_download(self.name, f, revision=self.revision) for f in self.hub_files]
-        except Exception as error:  # The hub's client raises its HTTP library's errors too.
-            raise LexSubConError(f"cannot download {self.name}: {type(error).__name__}") from error
-        return Path(paths[0].removesuffix(self.hub_files[0]))
+        snapshot = hub_folder(self.name) / "snapshots" / self.revision
+        if not all((snapshot / file).is_file() for file in self.hub_files):
+            raise LexSubConError(
+                f"{self.name} is not in {hub_folder(self.name).parent} on this machine: "
+                "set HF_HOME to a folder that all nodes share, and run again"
+            )
+        return snapshot
 
     def describe(self) -> dict[str, str]:
         described = {"name": self.name, "revision": self.revision}
         return described | ({"stands_in_for": self.stands_in_for} if self.stands_in_for else {})
+
+
+def hub_folder(name: str) -> Path:
+    """Where the hub's cache keeps a model."""
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    return Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}").expanduser()
 
 
 def write_pins(path: Path, pins: Mapping[str, Pin], **extra: Any) -> None:

@@ -8,7 +8,7 @@ import torch
 from sentence_transformers import SentenceTransformer
 
 from lexsubcon.errors import LexSubConError
-from lexsubcon.models.batching import TOKENS_PER_BATCH, by_length
+from lexsubcon.models.batching import TOKENS_PER_BATCH, Batcher
 from lexsubcon.models.int8 import Int8Runner
 from lexsubcon.models.loading import LOCAL_ONLY, reporting_failure
 from lexsubcon.models.sequences import TokenSequence
@@ -28,7 +28,10 @@ def load_sentence_transformer(folder: Path, device: str) -> SentenceTransformer:
 
 class SentenceEncoder:
     def __init__(self, folder: Path, device: str, precision: str = "fp32") -> None:
-        self.tokens_per_batch = TOKENS_PER_BATCH[device]
+        self._batcher = Batcher(TOKENS_PER_BATCH[device])
+        # In fp32 a batch shows in the last bits, and a kept vector must not depend on who asked.
+        alone = (device, precision) == ("cpu", "fp32")
+        self._batcher_of_kept = Batcher(1) if alone else self._batcher
         model = load_sentence_transformer(folder, device)
         self._tokenizer, self._longest = model.tokenizer, model.max_seq_length
         self._model: SentenceTransformer | Int8Runner
@@ -41,33 +44,39 @@ class SentenceEncoder:
 
     def embed(self, texts: Sequence[str]) -> dict[str, Floats]:
         """A unit vector for each distinct text."""
+        return self._embed(texts, self._batcher)
+
+    def embed_once(self, texts: Sequence[str]) -> dict[str, Floats]:
+        """Like `embed`, for texts from a fixed set, such as glosses: each vector is kept."""
+        new = [text for text in texts if text not in self._remembered]
+        self._remembered.update(self._embed(new, self._batcher_of_kept))
+        return {text: self._remembered[text] for text in texts}
+
+    def _embed(self, texts: Sequence[str], batcher: Batcher) -> dict[str, Floats]:
         distinct = list(dict.fromkeys(texts))
         if not distinct:
             return {}
         ids = self._tokenizer(distinct, truncation=True, max_length=self._longest)["input_ids"]
-        vectors: dict[str, Floats] = {}
-        for indices in by_length(list(map(len, ids)), self.tokens_per_batch):
-            batch = [distinct[index] for index in indices]
-            if isinstance(self._model, Int8Runner):
-                states = self._model.run([TokenSequence(ids[i], slice(None)) for i in indices])
-                embedded = unit(np.stack([layers[-1].mean(0) for layers in states]))
-            else:
-                embedded = as_array(
-                    self._model.encode(
-                        batch,
-                        batch_size=len(batch),
-                        convert_to_tensor=True,
-                        normalize_embeddings=True,
-                        show_progress_bar=False,
-                    )
-                )
-            vectors.update(zip(batch, embedded, strict=True))
-        return vectors
 
-    def embed_once(self, texts: Sequence[str]) -> dict[str, Floats]:
-        """Like `embed`, for texts from a fixed set, such as glosses: each vector is kept."""
-        self._remembered.update(self.embed([t for t in texts if t not in self._remembered]))
-        return {text: self._remembered[text] for text in texts}
+        def run(batch: list[int]) -> Floats:
+            if isinstance(self._model, Int8Runner):
+                states = self._model.run([TokenSequence(ids[i], slice(None)) for i in batch])
+                return unit(np.stack([layers[-1].mean(0) for layers in states]))
+            return encode_batch(self._model, [distinct[index] for index in batch])
+
+        return {distinct[i]: vector for i, vector in batcher.each(list(map(len, ids)), run)}
+
+
+def encode_batch(model: SentenceTransformer, texts: list[str]) -> Floats:
+    return as_array(
+        model.encode(
+            texts,
+            batch_size=len(texts),
+            convert_to_tensor=True,
+            normalize_embeddings=True,
+            show_progress_bar=False,
+        )
+    )
 
 
 def _require_mean_pooling(model: SentenceTransformer, folder: Path) -> None:

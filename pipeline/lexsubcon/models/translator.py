@@ -1,12 +1,12 @@
 """Machine translation by MarianMT (OPUS-MT), or by prompting a T5 model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import torch
 from transformers import AutoModelForSeq2SeqLM, MarianMTModel
 
-from lexsubcon.models.batching import TOKENS_PER_BATCH, by_length
+from lexsubcon.models.batching import TOKENS_PER_BATCH, Batcher
 from lexsubcon.models.loading import load_model, load_tokenizer
 
 LANGUAGE_NAMES = {"en": "English", "fr": "French", "es": "Spanish"}
@@ -18,6 +18,8 @@ class Translator:
         self._device = device
         self._tokenizer = load_tokenizer(folder)
         self._model = load_model(AutoModelForSeq2SeqLM, folder, device)
+        beams = self._model.generation_config.num_beams or 1
+        self._batcher = Batcher(TOKENS_PER_BATCH[device] // beams)
 
     def prompt(self, sentence: str, source: str, target: str) -> str:
         if not isinstance(self._model, MarianMTModel):
@@ -35,18 +37,19 @@ class Translator:
             self._tokenizer(self.prompt(sentence, source, target), verbose=False)["input_ids"]
             for sentence in sentences
         ]
-        usable = [index for index, ids in enumerate(encoded) if len(ids) <= MAX_SOURCE_TOKENS]
-        beams = self._model.generation_config.num_beams or 1
-        translations: list[str | None] = [None] * len(sentences)
-        lengths = [len(encoded[index]) for index in usable]
-        for places in by_length(lengths, TOKENS_PER_BATCH[self._device] // beams):
-            batch = [usable[place] for place in places]
-            caps = [2 * len(encoded[index]) + 4 for index in batch]
-            rows = {"input_ids": [encoded[index] for index in batch]}
-            inputs = self._tokenizer.pad(rows, return_tensors="pt").to(self._device)
-            # Past the longest cap, since Marian forces an end token into the last place.
-            outputs = self._model.generate(**inputs, max_length=max(caps) + 1, do_sample=False)
-            for index, cap, ids in zip(batch, caps, outputs.tolist(), strict=True):
-                if self._tokenizer.eos_token_id in ids[1:cap]:
-                    translations[index] = self._tokenizer.decode(ids, skip_special_tokens=True)
-        return translations
+        usable = [ids for ids in encoded if len(ids) <= MAX_SOURCE_TOKENS]
+        translated = iter(
+            self._batcher.map(
+                list(map(len, usable)), lambda batch: self._generate([usable[i] for i in batch])
+            )
+        )
+        return [next(translated) if len(ids) <= MAX_SOURCE_TOKENS else None for ids in encoded]
+
+    def _generate(self, rows: list[list[int]]) -> Iterator[str | None]:
+        caps = [2 * len(ids) + 4 for ids in rows]
+        inputs = self._tokenizer.pad({"input_ids": rows}, return_tensors="pt").to(self._device)
+        # Past the longest cap, since Marian forces an end token into the last place.
+        outputs = self._model.generate(**inputs, max_length=max(caps) + 1, do_sample=False)
+        for cap, ids in zip(caps, outputs.tolist(), strict=True):
+            ended = self._tokenizer.eos_token_id in ids[1:cap]
+            yield self._tokenizer.decode(ids, skip_special_tokens=True) if ended else None

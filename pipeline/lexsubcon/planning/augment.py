@@ -39,7 +39,6 @@ def _plan(plan: Plan, name: str, job: Augmentation) -> None:
         "variation": job.model_dump(include=set(Variation.model_fields)),
         "config": config.model_dump(include=METHOD_KEYS),
         "precision": config.precision,
-        "modules": [config.pool_builder()[0], *(declared[n].module for n in config.computed())],
     }
     draws = plan.steps.add(
         "augment",
@@ -48,6 +47,7 @@ def _plan(plan: Plan, name: str, job: Augmentation) -> None:
         plan.steps.models(*config.hub_roles()),
         min(config.shards or math.ceil(rows / ROWS_PER_SHARD), rows, MOST_SHARDS),
         ranker=config.ranker_file,
+        modules=[config.pool_builder()[0], *(declared[each].module for each in config.computed())],
         table=path,
     )
     for suffix in FORMATS:

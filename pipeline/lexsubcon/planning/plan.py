@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from lexsubcon.config import EXECUTION_KEYS, Config
 from lexsubcon.datasets.manifest import own_dataset, read_manifest
@@ -49,8 +50,8 @@ class Plan:
     def target(self, name: str, file: str) -> Step:
         return self.job(str(self.results / name / file))[0]
 
-    def describe(self, output: str, threads: int) -> str:
-        """The argument of `python -m lexsubcon.stages` for the job that writes this file."""
+    def describe(self, output: str, threads: int) -> dict[str, Any]:
+        """What `run_job` needs to write this file."""
         step, shard = self.job(output)
         description = {
             "name": step.name,
@@ -59,13 +60,15 @@ class Plan:
             "settings": step.settings,
             "inputs": step.input_paths(shard) | {n: [str(p)] for n, p in step.files.items()},
             "models": list(step.models),
+            "on_device": step.on_device,
             "outputs": step.paths(shard),
             "shard": shard,
             "shards": step.shards,
             "device": self.config.device,
             "threads": threads,
         }
-        return json.dumps(description, sort_keys=True)
+        # A job gets the same types in this process as in its own.
+        return dict(json.loads(json.dumps(description, sort_keys=True)))
 
     def _plan_metrics(self, name: str) -> None:
         dataset, folder = self.datasets[name], self.results / name

@@ -18,9 +18,9 @@ def stand_in_retired(translator: Step) -> bool:
 def retire_stand_in_if_possible(translator: Step) -> bool:
     """Whether it was retired just now, which gives back-translation a new key."""
     pin_file = Path(translator.paths()[0])
-    if not pin_file.exists() or not any(pin.stands_in_for for pin in read_pins(pin_file).values()):
-        return False
     try:
+        if not pin_file.exists() or not any(p.stands_in_for for p in read_pins(pin_file).values()):
+            return False
         for role, name in translator.settings["names"].items():
             find_models({role: name}, timeout=TIMEOUT_SECONDS)
     except LexSubConError:

@@ -39,6 +39,11 @@ class Step:
     def upstream(self) -> dict[str, "Step"]:
         return {**self.inputs, **self.models}
 
+    @property
+    def on_device(self) -> bool:
+        """Whether it runs a model. ELMo is one that no step fetches."""
+        return bool(self.models or self.settings.get("on_device"))
+
     def paths(self, shard: int | None = None) -> list[str]:
         """The outputs of one shard, or of all."""
         return [

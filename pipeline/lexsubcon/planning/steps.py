@@ -13,6 +13,8 @@ from lexsubcon.planning.step import Step
 
 SHARD_FILE = "{key}/{shard}.parquet"
 PIN_FILE = "{key}/pins.json"
+# The cache's folders that the rule `fetch` fills. No other rule needs a network.
+FETCHED = ("models", "wordnet", "instances", "word_pairs", "simlex")
 
 
 class Steps:
@@ -35,10 +37,14 @@ class Steps:
         stage: str | None = None,
         ranker: Path | None = None,
         table: Path | None = None,
+        modules: Iterable[str] = (),
     ) -> Step:
-        """By default a step runs the stage of its name, and writes shards to the cache."""
+        """By default a step runs the stage of its name, and writes shards to the cache.
+
+        The code hash takes in what the stage imports by name: its setting `module`, and `modules`.
+        """
         module = f"lexsubcon.stages.{stage or name}"
-        chosen = [settings["module"]] if "module" in settings else settings.get("modules", [])
+        chosen = [*modules, *filter(None, [settings.get("module")])]
         step = Step(
             name,
             module,

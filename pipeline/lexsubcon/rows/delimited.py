@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import islice, zip_longest
 from pathlib import Path
 
-from lexsubcon.datasets.lines import line_error
 from lexsubcon.errors import LexSubConError
+from lexsubcon.queries import SURROGATE
 from lexsubcon.rows.lines import MAX_LINE_CHARACTERS, NOT_UTF8, numbered_lines, text_row
 from lexsubcon.rows.row import Row, canonical, check_columns
-from lexsubcon.suggesting.queries import SURROGATE
+from lexsubcon.text_files import line_error
 
 SEPARATORS = "\t,;|"
 NO_SEPARATOR = "\x1f"  # for a lone column, whose commas belong to the text

@@ -7,9 +7,9 @@ from pathlib import Path
 import pyarrow as pa
 from pydantic_core import from_json
 
+from lexsubcon.queries import SURROGATE
 from lexsubcon.rows.lines import NOT_UTF8, numbered_lines, text_row
 from lexsubcon.rows.row import Row
-from lexsubcon.suggesting.queries import SURROGATE
 
 COLUMN_TYPES = {
     frozenset({"bool"}): pa.bool_(),

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from lexsubcon.datasets.lines import line_error
+from lexsubcon.queries import SURROGATE
 from lexsubcon.rows.row import Row
-from lexsubcon.suggesting.queries import SURROGATE
+from lexsubcon.text_files import line_error
 
 MAX_LINE_CHARACTERS = 10_000_000
 NOT_UTF8 = "not UTF-8 text; save the file as UTF-8"

@@ -9,9 +9,10 @@ from typing import Any
 import pyarrow as pa
 
 from lexsubcon.errors import LexSubConError
-from lexsubcon.suggesting.queries import Query
+from lexsubcon.queries import Query
 
 QUERY_COLUMNS = ("text", "target", "start", "end", "pos", "lemma", "candidates")
+ANSWER_COLUMNS = ("substitutes", "confidences", "rewritten", "error")
 MISSING = ("NA", "NaN", "#N/A")  # as R and spreadsheets write a blank
 WHOLE_NUMBER = re.compile(r"\s*(-?\d{1,18})(?:[.,]0*)?\s*")  # 7.0, once a column has a gap
 
@@ -33,8 +34,7 @@ class Row:
         cells = {name: cell for name in QUERY_COLUMNS if (cell := self.get(name)) is not None}
         fields: dict[str, Any] = {**dict.fromkeys(QUERY_COLUMNS), **(defaults or {}), **cells}
         for column in ("start", "end"):
-            if number := WHOLE_NUMBER.fullmatch(str(fields[column])):
-                fields[column] = int(number[1])
+            fields[column] = as_whole(fields[column])
         return Query(**fields)
 
 
@@ -44,6 +44,12 @@ class RowFile:
     schema: pa.Schema
     count: int
     rows: Callable[[], Iterator[Row]]  # reads the file again
+
+
+def as_whole(cell: Any) -> Any:
+    """The whole number that a cell spells, or else the cell."""
+    number = WHOLE_NUMBER.fullmatch(str(cell))
+    return int(number[1]) if number else cell
 
 
 def canonical(name: str) -> str:

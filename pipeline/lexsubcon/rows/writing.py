@@ -2,7 +2,6 @@
 
 import csv
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -39,21 +38,13 @@ def check_output(source: RowFile, path: Path, added: Iterable[str]) -> None:
         raise LexSubConError(f"{path} is the input too: name another output")
 
 
-@contextmanager
-def reporting_write_failure(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise LexSubConError(f"cannot write {path}: {error.strerror or error}") from error
-
-
 def write_records(records: Iterable[Record], source: RowFile, added: pa.Schema, path: Path) -> None:
     """A table or JSON Lines. `path` is replaced only once every row is written."""
     suffix, names = format_of(path), [*source.schema.names, *added.names]
     if suffix == ".jsonl":
         write_lines(map(as_json, records), path)
         return
-    with reporting_write_failure(path), written_atomically(path.resolve()) as draft:
+    with written_atomically(path.resolve()) as draft:
         if suffix == ".parquet":
             schema = pa.schema([*source.schema, *added], metadata=metadata({}))
             _write_parquet(iter(records), schema, draft)
@@ -68,7 +59,6 @@ def write_records(records: Iterable[Record], source: RowFile, added: pa.Schema, 
 
 def write_lines(lines: Iterable[str], path: Path) -> None:
     with (
-        reporting_write_failure(path),
         written_atomically(path.resolve()) as draft,
         draft.open("w", encoding="utf-8", newline="") as file,
     ):

@@ -23,11 +23,6 @@ class Line:
         return np.asarray(np.clip(total + self.intercept, *SCALE))
 
 
-def group_of(language: str) -> str:
-    """The other languages share their models and have few pairs, so they share one line."""
-    return "english" if language == "en" else "other"
-
-
 def fit(table: pl.DataFrame, names: Sequence[str]) -> Line:
     """Least squares with no negative weight, in which the two subtasks count alike."""
     from scipy.optimize import nnls  # slow to import, and rating needs none of it

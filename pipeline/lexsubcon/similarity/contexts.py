@@ -4,7 +4,8 @@ import unicodedata
 from dataclasses import dataclass
 
 from lexsubcon.errors import LexSubConError
-from lexsubcon.suggesting.queries import MAX_TEXT_CHARACTERS, STARRED, Query, check_text, locate
+from lexsubcon.instances import Span
+from lexsubcon.queries import MAX_TEXT_CHARACTERS, STARRED, Query, check_text, locate
 
 LANGUAGES = {"en": "English", "hr": "Croatian", "fi": "Finnish", "sl": "Slovene"}
 LANGUAGE_CODES = {
@@ -12,7 +13,6 @@ LANGUAGE_CODES = {
     **{code: code for code in LANGUAGES},
     "slovenian": "sl",
 }
-Span = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,11 @@ def language_code(name: object) -> str:
         return code
     known = ", ".join(f"{code} ({language})" for code, language in LANGUAGES.items())
     raise LexSubConError(f"unknown language {str(name)[:30]!r}; choose from {known}")
+
+
+def group_of(language: str) -> str:
+    """The other languages have few pairs, so they share their models and their fitted line."""
+    return "english" if language == "en" else "other"
 
 
 def read_marks(marked: str, what: str = "the text") -> Context:

@@ -14,7 +14,7 @@ from lexsubcon.similarity.given_files import elmo_files
 from lexsubcon.vectors import Floats, dots, unit
 
 TOKEN = re.compile(r"\w+|[^\w\s]")
-CONTEXTS_PER_BATCH = 32
+CONTEXTS_PER_CHUNK = 128
 
 
 def measure(
@@ -25,8 +25,8 @@ def measure(
     toolkit.precisions_used.add("fp32")
     contexts = [each for pair in pairs for each in pair.contexts]
     found = []
-    for batch in chunks(contexts, CONTEXTS_PER_BATCH, f"ELMo, {language}"):
-        sentences, places = zip(*map(tokenise, batch), strict=True)
+    for chunk in chunks(contexts, CONTEXTS_PER_CHUNK, f"ELMo, {language}"):
+        sentences, places = zip(*map(tokenise, chunk), strict=True)
         for layers, (first, second) in zip(model.layers(sentences), places, strict=True):
             found.append(dots(unit(layers[:, first]), unit(layers[:, second])))
     by_layer = np.array(found).T

@@ -4,7 +4,7 @@ import re
 
 import stopwordsiso
 
-from lexsubcon.similarity.contexts import Span
+from lexsubcon.instances import Span
 
 WORD = re.compile(r"\w+")
 

@@ -1,10 +1,12 @@
-"""Runs one job: `python -m lexsubcon.stages DESCRIPTION`, with the JSON that a rule wrote."""
+"""Runs one job of the workflow. Its description comes as JSON on standard input."""
 
 import gc
 import json
 import logging
 import os
 import sys
+from contextlib import ExitStack
+from typing import Any
 
 from lexsubcon.errors import LexSubConError
 from lexsubcon.stages.running import run_job
@@ -14,8 +16,8 @@ from lexsubcon.stages.running import run_job
 OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
-def main(description: str) -> int:
-    if json.loads(description)["models"]:  # the libraries' bars and notes would bury the progress
+def main(description: dict[str, Any]) -> int:
+    if description["on_device"]:  # the libraries' bars and notes would bury the progress
         os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
         os.environ.setdefault("TQDM_DISABLE", "1")
     logger = logging.getLogger("lexsubcon")
@@ -23,7 +25,12 @@ def main(description: str) -> int:
     logger.setLevel(logging.INFO)
     logger.propagate = False
     try:
-        run_job(description)
+        with ExitStack() as held:
+            if description["on_device"] and description["device"] != "cpu":
+                from lexsubcon.models.gpus import own_gpu  # loads torch
+
+                held.enter_context(own_gpu())
+            run_job(description)
     except LexSubConError as error:
         logger.error("lexsubcon: %s", error)
         return 1
@@ -32,6 +39,6 @@ def main(description: str) -> int:
 
 if __name__ == "__main__":
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    status = main(sys.argv[1])
+    status = main(json.load(sys.stdin))
     gc.freeze()  # or they are searched once more at exit
     sys.exit(status)

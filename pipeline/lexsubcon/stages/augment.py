@@ -21,7 +21,7 @@ def run(job: Job) -> None:
     table = LabelledTable(job.inputs["table"][0], Layout(**settings["layout"]))
     engine = Engine(load_config(settings["config"]), job.toolkit)
     augmenter = Augmenter(engine, Variation(**settings["variation"]))
-    first, last = (table.source.count * shard // job.shards for shard in (job.shard - 1, job.shard))
+    first, last = job.bounds(table.source.count)
     rows = map(table.passages, islice(table.source.rows(), first, last))
     progress, drawn = Progress(job.label, last - first), list[bytes]()
     while chunk := list(islice(rows, ROWS_PER_CHUNK)):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from lexsubcon.augmentation import SCHEMA, back_translate
+from lexsubcon.back_translation import SCHEMA, back_translate
 from lexsubcon.models.translator import Translator
 from lexsubcon.progress import chunks
 from lexsubcon.stages.job import Job

@@ -21,5 +21,8 @@ def run(job: Job) -> None:
     pin = Pin(f"{base}, fine-tuned", record[job.name]["key"], path=".")
     (pin_file,) = job.outputs
     with written_atomically(pin_file.parent) as draft:
-        model.save(str(draft), create_model_card=False)
+        try:
+            model.save(str(draft), create_model_card=False)
+        except Exception as error:  # tokenizers and safetensors raise no OSError for a full disk
+            raise OSError(str(error)) from error
         write_pins(draft / pin_file.name, {"finetuned_encoder": pin}, provenance=record)

@@ -1,6 +1,6 @@
 """What a stage is given: its settings, its files, its share of the instances and its models."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ import polars as pl
 from lexsubcon import tables
 from lexsubcon.instances import Instance
 from lexsubcon.models.toolkit import Toolkit
+from lexsubcon.progress import chunks
 from lexsubcon.provenance import Provenance, merge
 
 
@@ -33,11 +34,21 @@ class Job:
             [tables.read(path) for path in self.inputs[name] if path.suffix == ".parquet"]
         )
 
+    def bounds(self, rows: int) -> tuple[int, int]:
+        """Where this shard's share of so many rows starts and ends."""
+        return rows * (self.shard - 1) // self.shards, rows * self.shard // self.shards
+
     def instances(self) -> list[Instance]:
         """This shard's instances, each cut down to its window."""
         table = self.table("instances")
-        first, last = (len(table) * shard // self.shards for shard in (self.shard - 1, self.shard))
+        first, last = self.bounds(len(table))
         return [each.window(self.settings["window"]) for each in as_instances(table[first:last])]
+
+    def instance_chunks(self, size: int) -> Iterator[Sequence[Instance]]:
+        """They come one by one in fp32 on a CPU, where a batch shows in a score's last bits."""
+        toolkit = self.toolkit
+        alone = toolkit.folders and (toolkit.device, toolkit.precision) == ("cpu", "fp32")
+        return chunks(self.instances(), 1 if alone else size, self.label)
 
     def provenance_with(self, **findings: Any) -> Provenance:
         used = self.toolkit.precisions_used

@@ -5,8 +5,9 @@ import logging
 import yaml
 
 from lexsubcon.datasets.predictions import read_answers
+from lexsubcon.errors import DamagedFileError
 from lexsubcon.evaluation.reference import run_reference
-from lexsubcon.files import write_json, write_text
+from lexsubcon.files import sha256, write_json, write_text
 from lexsubcon.metrics.summary import summarise
 from lexsubcon.stages.job import Job
 from lexsubcon.stages.signature import signature, trained_on
@@ -18,6 +19,9 @@ def run(job: Job) -> None:
     instances, settings = job.table("instances"), job.settings
     reference = run_reference(instances, settings["swords"])
     files = dict(zip(settings["kinds"], job.inputs["rank"][1:], strict=True))
+    for kind, path in files.items():
+        if sha256(path) != job.provenance["rank"]["checksums"][kind]:
+            raise DamagedFileError(path)
     answers = {kind: read_answers(files[kind], kind) for kind in files if kind in reference.kinds}
     metrics, counts = summarise(reference.tally(answers))
 

@@ -7,8 +7,8 @@ import polars as pl
 from lexsubcon.datasets.outside import read_outside
 from lexsubcon.errors import LexSubConError
 from lexsubcon.files import sha256
+from lexsubcon.queries import MAX_CANDIDATES
 from lexsubcon.stages.job import Job
-from lexsubcon.suggesting.queries import MAX_CANDIDATES
 
 logger = logging.getLogger(__name__)
 

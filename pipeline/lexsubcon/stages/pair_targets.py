@@ -5,11 +5,11 @@ from dataclasses import asdict
 import polars as pl
 
 from lexsubcon.progress import chunks
+from lexsubcon.queries import Target
 from lexsubcon.similarity.pair_table import as_contexts
 from lexsubcon.stages.instances import SCHEMA
 from lexsubcon.stages.job import Job
 from lexsubcon.stages.tagging import ROWS_PER_CHUNK
-from lexsubcon.suggesting.queries import Target
 from lexsubcon.suggesting.tagging import Tagger
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from lexsubcon.augmentation import STATUSES
+from lexsubcon.back_translation import STATUSES
 from lexsubcon.progress import chunks
 from lexsubcon.senses import choose_senses
 from lexsubcon.stages.job import Job

@@ -5,7 +5,8 @@ from dataclasses import asdict
 
 import polars as pl
 
-from lexsubcon.similarity.blending import fit, group_of, out_of_fold
+from lexsubcon.similarity.blending import fit, out_of_fold
+from lexsubcon.similarity.contexts import group_of
 from lexsubcon.similarity.pair_table import KEYS
 from lexsubcon.stages.job import Job
 

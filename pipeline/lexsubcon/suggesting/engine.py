@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from lexsubcon.config import Config
 from lexsubcon.models.toolkit import Toolkit
+from lexsubcon.queries import Target, locate
 from lexsubcon.scoring import compute_tables, rank_tables
 from lexsubcon.suggesting.presenting import present, with_confidence
-from lexsubcon.suggesting.queries import Target, locate
 from lexsubcon.suggesting.results import Suggestion
 from lexsubcon.suggesting.screening import Screen
 from lexsubcon.suggesting.tagging import Tagger

@@ -9,7 +9,7 @@ import pyarrow as pa
 from lexsubcon.errors import LexSubConError
 from lexsubcon.plain_text import for_terminal
 from lexsubcon.rows.reading import format_of
-from lexsubcon.rows.row import Row, RowFile, canonical
+from lexsubcon.rows.row import ANSWER_COLUMNS, Row, RowFile, canonical
 from lexsubcon.rows.writing import Record, check_output, write_lines, write_records
 from lexsubcon.suggesting.display import as_table
 from lexsubcon.suggesting.results import Suggestion
@@ -28,7 +28,7 @@ SUBSTITUTE = pa.struct(
     }
 )
 NESTED = pa.schema({"substitutes": pa.list_(SUBSTITUTE), "error": pa.string()})
-SHEET = pa.schema(dict.fromkeys(("substitutes", "confidences", "rewritten", "error"), pa.string()))
+SHEET = pa.schema(dict.fromkeys(ANSWER_COLUMNS, pa.string()))
 
 
 def write_answers(answers: Iterable[Answer], source: RowFile, path: Path) -> None:

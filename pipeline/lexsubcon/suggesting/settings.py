@@ -13,27 +13,31 @@ from lexsubcon.features.registry import FEATURES
 def library_config(
     preset: str, weights: Mapping[str, float], others: Mapping[str, Any], has_encoder: bool
 ) -> Config:
-    """It lists only the features that carry weight, and `learned`, which gives the confidence."""
     weights = {**others.get("weights", {}), **weights}
     config = load_config({"preset": preset, **others, "weights": weights})
     if config.outside.features or config.outside.candidates:
         raise LexSubConError("config key 'outside' is for the workflow, whose instances have ids")
-    used = {name: w for name, w in config.weights.items() if w or name == "learned"}
-    if "sentence" in used and not has_encoder:
+    used = dict(config.weights)
+    if used.get("sentence") and not has_encoder:
         del used["sentence"]
         if "sentence" in weights or not any(used.values()):
             raise LexSubConError(
                 "the feature sentence needs a fine-tuned encoder: give one, or a weight of 0"
             )
-    return config.model_copy(update={"features": list(used), "weights": used})
+    return _with_weighted_features(config, used)
 
 
 def augmenting_config(config: Config) -> Config:
-    """Likewise for the workflow's `augment`. Outside features know nothing of its texts."""
+    """For the workflow's `augment`. Outside features know nothing of its texts."""
     require_confidence(config)
     weights = {name: w for name, w in config.weights.items() if name in FEATURES}
     if weights.get("sentence"):
         raise LexSubConError("config key 'augment' has no fine-tuned encoder: weigh sentence 0")
+    return _with_weighted_features(config, weights)
+
+
+def _with_weighted_features(config: Config, weights: Mapping[str, float]) -> Config:
+    """Only those that carry weight, and `learned`, which gives the confidence."""
     used = {name: w for name, w in weights.items() if w or name == "learned"}
     return config.model_copy(update={"features": list(used), "weights": used})
 

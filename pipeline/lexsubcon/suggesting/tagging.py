@@ -26,8 +26,8 @@ from lexsubcon.lexicon.readings import (
 from lexsubcon.models.proposal_lm import ProposalLM
 from lexsubcon.models.sequences import TokenSequence
 from lexsubcon.models.toolkit import Toolkit
+from lexsubcon.queries import Target
 from lexsubcon.suggesting.fitting import Slot
-from lexsubcon.suggesting.queries import Target
 from lexsubcon.vectors import Floats
 
 WINDOW = 8

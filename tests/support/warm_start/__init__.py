@@ -10,10 +10,10 @@ FOLDER = Path(__file__).parent
 
 @cache
 def warm_environment():
-    """The variables under which model jobs go to server.py. Starts it."""
+    """The variables under which jobs go to server.py. Starts it."""
     scratch = tempfile.TemporaryDirectory()
     address = str(Path(scratch.name, "socket"))
-    command = [sys.executable, "-P", FOLDER / "server.py", address]
+    command = [sys.executable, FOLDER / "server.py", address]
     server = subprocess.Popen(command, stdout=subprocess.PIPE)
     atexit.register(scratch.cleanup)
     atexit.register(server.terminate)

@@ -1,9 +1,10 @@
-"""Runs model jobs in forks of a process that has imported the libraries, but not lexsubcon.
+"""Runs jobs in forks of a process that has imported the libraries, but not lexsubcon.
 
 The imports take six seconds, and a tiny model's job one. `make sample` starts its jobs cold.
 """
 
 import gc
+import io
 import json
 import os
 import runpy
@@ -13,7 +14,12 @@ import sys
 import traceback
 from importlib import import_module
 
-LIBRARIES = ("sentence_transformers", "transformers.models.bert.modeling_bert", "datasets")
+import mishaps
+
+LIBRARIES = (
+    *("sentence_transformers", "transformers.models.bert.modeling_bert", "datasets"),
+    *("polars", "pyarrow.parquet", "pydantic.main", "lightgbm", "nltk", "inflect", "onnx"),
+)
 
 
 class Server(socketserver.ForkingMixIn, socketserver.UnixStreamServer):
@@ -25,13 +31,15 @@ class Job(socketserver.StreamRequestHandler):
         _, streams, *_ = socket.recv_fds(self.request, 1, 2)
         for number, stream in enumerate(streams, start=1):
             os.dup2(stream, number)
-        description, folder, environment = json.loads(self.rfile.readline())
+        script, description, folder, environment, group = json.loads(self.rfile.readline())
         os.chdir(folder)
         os.environ.update(environment)
-        sys.path[:0] = environment["PYTHONPATH"].split(os.pathsep)
-        sys.argv[1:] = [description]
+        sys.stdin = io.StringIO(description)
+        if "MISHAP" in environment:
+            mishap, argument = environment["MISHAP"].split(" ", 1)
+            getattr(mishaps, mishap)(argument, json.loads(description), group)
         try:
-            runpy.run_module("lexsubcon.stages", run_name="__main__")
+            runpy.run_path(script, run_name="__main__")
         except SystemExit as end:
             self.wfile.write(b"%d" % end.code)
         except Exception:

@@ -1,6 +1,6 @@
 """Checks the data and the models that a run will need, before any job starts."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from importlib import import_module
 from itertools import islice
 from pathlib import Path
@@ -9,11 +9,12 @@ from lexsubcon.config_sections import Layout
 from lexsubcon.errors import LexSubConError
 from lexsubcon.learning.ranker_file import RankerFile
 from lexsubcon.models.hub import UnavailableModelsError, find_models
+from lexsubcon.models.pins import read_pins
 from lexsubcon.planning.step import Step
 from lexsubcon.similarity import given_files
 
 
-def check(steps: Iterable[Step]) -> None:
+def check(steps: Collection[Step]) -> None:
     """Raise one error that names every file and model that is in the way."""
     problems: list[str] = []
     unavailable: dict[str, str] = {}
@@ -28,6 +29,15 @@ def check(steps: Iterable[Step]) -> None:
         problems.append(str(UnavailableModelsError(dict(sorted(unavailable.items())))))
     if problems:
         raise LexSubConError("; ".join(dict.fromkeys(problems)))
+    _restore_models(steps)
+
+
+def _restore_models(steps: Collection[Step]) -> None:
+    """Jobs download nothing, so the pinned models that the hub's cache has lost are got here."""
+    pinned = {model.paths()[0] for step in steps for model in step.models.values()}
+    for path in map(Path, pinned - {step.paths()[0] for step in steps}):
+        for pin in read_pins(path).values():
+            pin.folder()
 
 
 def _check(step: Step) -> None:

@@ -1,6 +1,6 @@
 import pytest
 
-from lexsubcon.augmentation import back_translate
+from lexsubcon.back_translation import back_translate
 from lexsubcon.models.translator import Translator
 from lexsubcon.training_pairs import build_pairs, substitutes_by_kind
 from support import marked

@@ -1,0 +1,58 @@
+"""Gives each of a machine's concurrent jobs a GPU of its own."""
+
+import logging
+import os
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count, takewhile
+from pathlib import Path
+from urllib.parse import quote
+
+import torch
+from filelock import FileLock, Timeout
+
+from lexsubcon.files import reporting_write_failure
+from lexsubcon.locations import downloads
+
+VISIBLE = "CUDA_VISIBLE_DEVICES"
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def own_gpu() -> Iterator[None]:
+    """Hides all GPUs but the least busy one. It must be entered before CUDA starts."""
+    devices = visible_gpus()
+    if len(devices) < 2:  # as in a Slurm job, which is shown only its own
+        yield
+        return
+    device, lock = _claim(devices, downloads() / "gpus" / socket.gethostname())
+    logger.info("%s=%s", VISIBLE, device)
+    os.environ[VISIBLE] = device
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def visible_gpus() -> list[str]:
+    found = torch.cuda.device_count()  # asks the driver, without starting CUDA
+    if VISIBLE not in os.environ:
+        return list(map(str, range(found)))
+    # Like CUDA, this reads the list only as far as its first entry that is no device.
+    listed = (each.strip() for each in os.environ[VISIBLE].split(","))
+    return list(takewhile(lambda each: each and not each.startswith("-"), listed))[: found or None]
+
+
+def _claim(devices: list[str], folder: Path) -> tuple[str, FileLock]:
+    """Jobs share a device only once each has a job. A killed job's lock ends with it."""
+    with reporting_write_failure(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        for seat in count():
+            for device in devices:
+                lock = FileLock(folder / f"{quote(device, safe='')}.{seat}.lock", blocking=False)
+                with suppress(Timeout):
+                    lock.acquire()
+                    return device, lock
+    raise AssertionError
