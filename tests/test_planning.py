@@ -9,6 +9,7 @@ from lexsubcon.errors import LexSubConError
 from lexsubcon.locations import PACKAGE, RESOURCES
 from lexsubcon.planning.codehash import code_hash
 from lexsubcon.planning.plan import Plan
+from lexsubcon.planning.targets import plan_every_target
 from lexsubcon.stages.instances import read_splits
 
 FEATURES = {"proposal", "gloss", "sentence", "validation"}
@@ -147,9 +148,18 @@ def test_a_table_that_cannot_be_augmented_stops_only_its_own_targets(
     tmp_path, table, overrides, cause
 ):
     (tmp_path / "in.txt").write_text("A big dog.")
-    plan = Plan(load_config({"augment": {"more": {"table": str(tmp_path / table)}}, **overrides}))
+    augment = {"more": {"table": str(tmp_path / table)}}
+    plan = plan_every_target(load_config({"augment": augment, **overrides}))
     assert cause in plan.refusals["results/more/augmented.csv"]
     assert plan.target("ls07", "metrics.json").name == "metrics"
+
+
+def test_a_users_table_is_hashed_once_for_all_targets(tmp_path, monkeypatch):
+    (table := tmp_path / "in.txt").write_text("A *big* dog.")
+    hashed = []
+    monkeypatch.setattr("lexsubcon.planning.steps.sha256", lambda path: hashed.append(path) or "")
+    plan_every_target(load_config({"datasets": {"mine": {"table": str(table)}}}))
+    assert hashed.count(table) == 1
 
 
 def test_a_local_model_changed_in_place_is_a_new_model(tiny, tmp_path):

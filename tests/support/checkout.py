@@ -1,5 +1,6 @@
 """A copy of the project that tests can edit and run with real Snakemake."""
 
+import compileall
 import json
 import os
 import re
@@ -61,6 +62,7 @@ class Checkout:
         for folder in ("pipeline", "rules", "resources", "profiles", "envs"):
             shutil.copytree(PROJECT / folder, root / folder)
         shutil.copy(PROJECT / "Snakefile", root)
+        compileall.compile_dir(root / "pipeline", quiet=1)  # or every job may compile it again
         (root / "test.yaml").write_text(yaml.safe_dump({**config, "threads": 1}))
         # Reading WordNet is slow, and `make sample` runs that rule.
         plan = Plan(load_config({"results_dir": str(root / "results")}))

@@ -8,8 +8,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from lexsubcon.files import sha256
-
 KEY_LENGTH = 16
 
 
@@ -27,11 +25,11 @@ class Step:
     shards: int = 1
     # Inputs that no step of this plan makes. They count by their content, wherever they lie.
     files: Mapping[str, Path] = field(default_factory=dict)
+    checksums: Mapping[str, str] = field(default_factory=dict)  # of those that exist
 
     @cached_property
     def key(self) -> str:
-        upstream = {name: step.key for name, step in self.upstream.items()}
-        upstream |= {name: sha256(path) for name, path in self.files.items() if path.is_file()}
+        upstream = {**{name: step.key for name, step in self.upstream.items()}, **self.checksums}
         identity = json.dumps([self.name, self.code, self.settings, upstream], sort_keys=True)
         return hashlib.sha256(identity.encode()).hexdigest()[:KEY_LENGTH]
 
@@ -47,7 +45,7 @@ class Step:
     def paths(self, shard: int | None = None) -> list[str]:
         """The outputs of one shard, or of all."""
         return [
-            str(self.folder / output.format(key=self.key, shard=f"{number}-of-{self.shards}"))
+            f"{self.folder}/{output.format(key=self.key, shard=f'{number}-of-{self.shards}')}"
             for number in ([shard] if shard else range(1, self.shards + 1))
             for output in self.outputs
         ]

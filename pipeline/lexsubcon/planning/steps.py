@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from lexsubcon.config import Config
+from lexsubcon.files import sha256
 from lexsubcon.models.hub import folder_files, local_folder
 from lexsubcon.planning.codehash import code_hash
 from lexsubcon.planning.stand_in import stand_in_retired
@@ -21,7 +22,9 @@ class Steps:
     def __init__(self, config: Config, folder: Path) -> None:
         self._config = config
         self.cache = folder
-        self._code_hash = cache(code_hash)
+        # A plan asks hundreds of times for the same module, file and model.
+        self._code_hash, self._sha256 = cache(code_hash), cache(sha256)
+        self._model_files = cache(_model_files)
         self.by_output: dict[str, tuple[Step, int]] = {}
 
     def add(
@@ -45,6 +48,7 @@ class Steps:
         """
         module = f"lexsubcon.stages.{stage or name}"
         chosen = [*modules, *filter(None, [settings.get("module")])]
+        files = {role: path for role, path in (("ranker", ranker), ("table", table)) if path}
         step = Step(
             name,
             module,
@@ -55,7 +59,8 @@ class Steps:
             inputs or {},
             models or {},
             shards,
-            {role: path for role, path in (("ranker", ranker), ("table", table)) if path},
+            files,
+            {role: self._sha256(path) for role, path in files.items() if path.is_file()},
         )
         for shard in range(1, shards + 1):
             self.by_output.update(dict.fromkeys(step.paths(shard), (step, shard)))
@@ -75,11 +80,15 @@ class Steps:
         return self._fetch(names) if stand_in_retired(step) else step
 
     def _fetch(self, names: Mapping[str, str], stand_in: str | None = None) -> Step:
-        folders = filter(None, map(local_folder, filter(None, [*names.values(), stand_in])))
-        # A model retrained in place must not reuse the old one's results.
-        states = file_states(folder / name for folder in folders for name in folder_files(folder))
+        states = [state for n in (*names.values(), stand_in) if n for state in self._model_files(n)]
         settings = {"names": names, "stand_in": stand_in, "local_files": states}
         return self.add("fetch_model", settings, folder=self.cache / "models", outputs=(PIN_FILE,))
+
+
+def _model_files(name: str) -> list[list[Any]]:
+    """A model that is retrained in its folder must not reuse the old one's results."""
+    folder = local_folder(name)
+    return file_states(folder / file for file in folder_files(folder)) if folder else []
 
 
 def file_states(paths: Iterable[Path]) -> list[list[Any]]:
