@@ -41,7 +41,7 @@ FILLERS = 5
 Rival = Callable[[str, Span, random.Random], str | None]
 
 
-def sentences(count: int) -> list[str]:
+def sentences(count: int | None) -> list[str]:
     targets = read_targets(fetch(read_manifest().datasets["swords"].splits["dev"].sentences))
     found = {" ".join(s.split()) for each in targets.values() for s in SENTENCE.split(each.text)}
     return sorted(subset((each for each in found if 6 <= len(each.split()) <= 25), count))
@@ -91,7 +91,7 @@ def with_interval(values: Sequence[float], sources: Sequence[str]) -> str:
     return f"{100 * np.mean(values):.1f} ({low:.1f} to {high:.1f})"
 
 
-def main(count: int) -> None:
+def main(count: int | None) -> None:
     texts, substituter = sentences(count), Substituter().load()
     started = time.perf_counter()
     found = list(substituter.augment_many(texts))
@@ -143,4 +143,4 @@ def main(count: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 300)
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else None)

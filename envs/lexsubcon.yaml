@@ -40,3 +40,4 @@ dependencies:
       - stopwordsiso>=0.7,<1
       - textblob>=0.20,<1
       - transformers>=5.27,<6
+      - vadersentiment>=3.3.2,<4

@@ -15,7 +15,8 @@ from itertools import count, islice
 
 import pytest
 
-from lexsubcon import Example, LexSubConError, Query, Substituter, cli
+from lexsubcon import Example, LexSubConError, Query, Substitute, Substituter, Suggestion, cli
+from lexsubcon.augmenting.closeness import close_ones
 from lexsubcon.commands import augment, suggest
 from lexsubcon.models.hub import find_model
 from support import MINILM, PROJECT
@@ -181,6 +182,20 @@ def test_augmenting_uses_only_confident_substitutes_and_keeps_the_labels(substit
     tagged = Example(["an", "awful", "film"], tags=["O", "O", "B-WORK"])
     assert ["a", "terrible", "film"] in [each.tokens for each in substituter.augment(tagged)]
     assert substituter.augment(text, protected=["bought", "awful", "cars"]) == []
+
+
+@pytest.mark.parametrize(
+    ("word", "kept", "dropped"),
+    [
+        ("awful", "terrible", "odd"),
+        ("problem", "trouble", "issue"),  # near, but of another valence
+        ("car", "automobile", "saloon"),  # as neutral, but far
+    ],
+)
+def test_a_substitute_must_be_near_the_word_and_of_its_valence(toolkit, word, kept, dropped):
+    offered = [Substitute(each, each, 0, 1, each, {}) for each in (dropped, kept)]
+    found = Suggestion(word, 0, len(word), word, "n", offered)
+    assert [each.word for each in close_ones(found, offered, toolkit)] == [kept]
 
 
 def test_an_interrupted_augment_goes_on_to_the_same_file(

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -147,6 +148,16 @@ def test_a_feature_that_is_no_longer_listed_leaves_the_results_folder(finished):
     assert finished.run("features=[proposal]").rules <= RESULT_RULES
     features = finished.root / "results/sample/features"
     assert [path.name for path in features.iterdir()] == ["proposal.parquet"]
+
+
+def test_the_manuals_new_feature_takes_one_file_and_one_line(finished):
+    page = (PROJECT / "docs/extending.md").read_text()
+    module, line, command = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
+    (finished.root / module.split()[1]).write_text(module)
+    with finished.edited("pipeline/lexsubcon/features/registry.py", " = {\n", f" = {{\n{line}"):
+        finished.shell(command)
+    ranking = tables.read(finished.root / "results/sample/ranking.parquet")
+    assert ranking["brevity"].to_list() == [-len(word) for word in ranking["word"]]
 
 
 def test_cuda_that_is_asked_for_and_absent_is_an_error(finished):

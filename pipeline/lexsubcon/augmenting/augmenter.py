@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from os.path import commonprefix
 
+from lexsubcon.augmenting.closeness import close_ones
 from lexsubcon.augmenting.drawing import Draw, Site, draw_variants
 from lexsubcon.augmenting.eligibility import Eligibility
 from lexsubcon.augmenting.passages import Edit, Passage
@@ -57,18 +58,19 @@ class Augmenter:
         start, end = span
         site = Site(start, end, [], [])
         nearby = passage.text[max(0, start - NEARBY_CHARACTERS) : end + NEARBY_CHARACTERS].lower()
-        for each in found.substitutes:
-            confidence = each.confidence or 0
-            if (
-                confidence >= self._variation.min_score
-                and self._eligibility.admits(each.word)
-                and not re.search(rf"\b{re.escape(each.word)}\b", nearby)  # `large and large`
-                and (passage.tokens is None or each.word.isalpha())
-            ):
-                edits = (*_article_edit(found, each, start), Edit(start, end, each.word))
-                if all(_is_free(edit, passage, frozen) for edit in edits[:-1]):
-                    site.options.append(edits)
-                    site.confidences.append(confidence)
+        usable = [
+            each
+            for each in found.substitutes
+            if (each.confidence or 0) >= self._variation.min_score
+            and self._eligibility.admits(each.word)
+            and not re.search(rf"\b{re.escape(each.word)}\b", nearby)  # `large and large`
+            and (passage.tokens is None or each.word.isalpha())
+        ]
+        for each in close_ones(found, usable, self._engine.toolkit):
+            edits = (*_article_edit(found, each, start), Edit(start, end, each.word))
+            if all(_is_free(edit, passage, frozen) for edit in edits[:-1]):
+                site.options.append(edits)
+                site.confidences.append(each.confidence or 0)
         return site
 
 

@@ -22,14 +22,14 @@ class Engine:
         blocked: Iterable[str] = (),
         allow_offensive: bool = False,
     ) -> None:
-        self._config, self._toolkit = config, toolkit
+        self._config, self.toolkit = config, toolkit
         self.wordnet, self.window = toolkit.wordnet, config.window
         self._tagger = Tagger(toolkit)
         self._screen = Screen(self.wordnet, blocked, allow_offensive)
         self.suggest([locate(WARM_UP)], 1)  # loads the other models
 
     def suggest(self, targets: Sequence[Target], top: int | None) -> list[Suggestion]:
-        config, toolkit = self._config, self._toolkit
+        config, toolkit = self._config, self.toolkit
         slots = self._tagger.tag({str(number): each for number, each in enumerate(targets)})
         instances = [slot.instance for slot in slots]
         tables = compute_tables(instances, toolkit, config, config.features)
