@@ -32,7 +32,7 @@ CPU_RULES = {"proposal", "learned"}
 # Besides the profile: there is no accounting database to ask, and these jobs are short.
 FLAGS = ["--slurm-status-command=squeue", "--slurm-init-seconds-before-status-checks=2"]
 # The spaces, braces and quotes must survive sbatch and srun.
-WEIGHTS = "weights={gloss: 0.2, 'sentence': \"0.1\"}"
+WEIGHTS = "weights={gloss: 0.2, sentence: '0.1'}"
 
 
 def start(folder, *flags, config=()):
@@ -86,6 +86,7 @@ def check_cluster(local, cluster):
         run.kill()
     by_gres = jobs()
     check_requests(by_gres, "TresPerNode")
+    assert start(local).wait() == 0
     metrics = check_same(local, cluster)
     counts = Counter(job["rule"] for job in by_gres)
     assert set(counts) == GPU_RULES | CPU_RULES, counts
@@ -115,7 +116,6 @@ def main():
         proxies = {"http_proxy": address, "https_proxy": address, "no_proxy": "none"}
         proxies |= {name.upper(): value for name, value in proxies.items()}
         with one_node_slurm(scratch, proxies):
-            assert start(local).wait() == 0
             summary = check_cluster(local, cluster)
         assert not select.select([trap], [], [], 0)[0], "a job used the network"
     shutil.rmtree(scratch)
