@@ -159,7 +159,8 @@ def test_two_runs_share_a_model_cache_after_a_download_broke_off(
     server.cut_short.clear()
     server.requests.clear()
     with ThreadPoolExecutor() as threads:
-        list(threads.map(run, runs))
+        logs = "".join(each.log for each in threads.map(run, runs))
+    assert "Loading weights" not in logs  # these jobs start cold, as a user's do
     assert {path for path in server.requests if "/resolve/" in path} == {weights}
     for own in runs:
         assert tables.read(own.root / target).equals(tables.read(checkout.root / target))

@@ -59,6 +59,15 @@ def test_a_failed_download_says_what_to_do_and_leaves_nothing(
     assert [path for path in downloads.rglob("*") if path.is_file()] == []
 
 
+def test_a_download_that_broke_off_is_not_taken_for_the_file(server, file):
+    server.pages["/x.gold"] = CONTENT
+    server.cut_short.add("/x.gold")
+    with pytest.raises(LexSubConError, match="broke off, so try again"):
+        fetch(file, read_gold)
+    server.cut_short.clear()
+    assert fetch(file, read_gold).read_bytes() == CONTENT
+
+
 def test_a_local_copy_comes_before_the_network(server, file, local_copy):
     local_copy.write_bytes(CONTENT)
     assert fetch(file, read_gold) == local_copy

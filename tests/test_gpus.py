@@ -30,7 +30,7 @@ TEXTS = [f"a {word} boy" for word in WORDS]
     [
         (None, 2, ["0", "1", "0"]),
         ("6, 2,4", 3, ["6", "2", "4"]),
-        ("GPU-ab,MIG-GPU-cd/1/0", 2, ["GPU-ab", "MIG-GPU-cd/1/0", "GPU-ab"]),
+        ("MIG-ab,MIG-GPU-cd/1/0", 1, ["MIG-ab", "MIG-GPU-cd/1/0", "MIG-ab"]),
         ("0,1,9", 2, ["0", "1", "0"]),
         ("1,0,-1,2", 0, ["1", "0", "1"]),
         ("7", 1, ["7"] * 3),

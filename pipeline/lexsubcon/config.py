@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections.abc import Mapping
-from functools import reduce
+from functools import cache, reduce
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -195,11 +195,12 @@ def load_config(overrides: Mapping[str, Any]) -> Config:
 
 
 def _read_preset(name: str) -> dict[str, Any]:
-    preset = _read_yaml(f"presets/{name}.yaml")
+    preset = dict(_read_yaml(f"presets/{name}.yaml"))
     return _merge(_read_preset(preset.pop("extends")), preset) if "extends" in preset else preset
 
 
-def _read_yaml(name: str) -> dict[str, Any]:
+@cache
+def _read_yaml(name: str) -> Mapping[str, Any]:
     return dict(yaml.safe_load((RESOURCES / name).read_text(encoding="utf-8")))
 
 

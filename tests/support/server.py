@@ -42,7 +42,7 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header("X-Repo-Commit", COMMIT)
             self.end_headers()
             if self.command == "GET":
-                self.wfile.write(body[:100] if path in self.server.cut_short else body)
+                self.wfile.write(body[: len(body) // 2] if path in self.server.cut_short else body)
 
     def do_GET(self):
         self.do_HEAD()

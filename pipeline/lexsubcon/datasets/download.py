@@ -66,6 +66,8 @@ def download(url: str, sha256: str, path: Path) -> Path:
 def explain(error: Exception) -> str:
     if isinstance(error, requests.HTTPError) and error.response is not None:
         return f"HTTP status {error.response.status_code}"
+    if isinstance(error, requests.exceptions.ChunkedEncodingError):
+        return "the download broke off, so try again"
     if isinstance(error, requests.RequestException):
         return "no answer from the server"
     if isinstance(error, ValueError):

@@ -37,22 +37,24 @@ def own_gpu() -> Iterator[None]:
 
 
 def visible_gpus() -> list[str]:
-    found = torch.cuda.device_count()  # asks the driver, without starting CUDA
     if VISIBLE not in os.environ:
-        return list(map(str, range(found)))
+        return list(map(str, range(torch.cuda.device_count())))
     # Like CUDA, this reads the list only as far as its first entry that is no device.
-    listed = (each.strip() for each in os.environ[VISIBLE].split(","))
-    return list(takewhile(lambda each: each and not each.startswith("-"), listed))[: found or None]
+    entries = (each.strip() for each in os.environ[VISIBLE].split(","))
+    listed = list(takewhile(lambda each: each and not each.startswith("-"), entries))
+    if os.environ[VISIBLE].startswith("MIG-"):  # torch would start CUDA to count these
+        return listed
+    return listed[: torch.cuda.device_count() or None]
 
 
 def _claim(devices: list[str], folder: Path) -> tuple[str, FileLock]:
     """Jobs share a device only once each has a job. A killed job's lock ends with it."""
     with reporting_write_failure(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        for seat in count():
-            for device in devices:
-                lock = FileLock(folder / f"{quote(device, safe='')}.{seat}.lock", blocking=False)
-                with suppress(Timeout):
-                    lock.acquire()
-                    return device, lock
-    raise AssertionError
+        seats = ((device, seat) for seat in count() for device in devices)
+        while True:
+            device, seat = next(seats)
+            lock = FileLock(folder / f"{quote(device, safe='')}.{seat}.lock", blocking=False)
+            with suppress(Timeout):
+                lock.acquire()
+                return device, lock

@@ -9,7 +9,6 @@ from contextlib import ExitStack
 from typing import Any
 
 from lexsubcon.errors import LexSubConError
-from lexsubcon.stages.running import run_job
 
 # Importing torch and transformers makes millions of lasting objects, and searching them for garbage
 # again and again takes a quarter of a short job's time.
@@ -20,6 +19,8 @@ def main(description: dict[str, Any]) -> int:
     if description["on_device"]:  # the libraries' bars and notes would bury the progress
         os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
         os.environ.setdefault("TQDM_DISABLE", "1")
+    from lexsubcon.stages.running import run_job  # tqdm reads that variable as it is imported
+
     logger = logging.getLogger("lexsubcon")
     logger.addHandler(logging.StreamHandler())
     logger.setLevel(logging.INFO)
