@@ -117,6 +117,7 @@ def main():
         proxies |= {name.upper(): value for name, value in proxies.items()}
         with one_node_slurm(scratch, proxies):
             summary = check_cluster(local, cluster)
+            assert output("srun", "-p", "cpu", "printenv", "https_proxy").strip() == address
         assert not select.select([trap], [], [], 0)[0], "a job used the network"
     shutil.rmtree(scratch)
     print(f"passed: {summary}")
