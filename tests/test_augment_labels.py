@@ -33,8 +33,10 @@ def made_up(targets, top):
 
 @pytest.fixture(scope="module")
 def draw(wordnet):
-    engine = SimpleNamespace(wordnet=wordnet, window=1, suggest=made_up)
-    return lambda rows, **settings: Augmenter(engine, Variation(**settings)).draw(rows)
+    engine = SimpleNamespace(wordnet=wordnet, window=1, suggest=made_up, toolkit=None)
+    with pytest.MonkeyPatch.context() as patch:  # made-up substitutes are near no word
+        patch.setattr("lexsubcon.augmenting.augmenter.close_ones", lambda _, usable, __: usable)
+        yield lambda rows, **settings: Augmenter(engine, Variation(**settings)).draw(rows)
 
 
 def variants(draw, passage, **settings):

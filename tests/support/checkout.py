@@ -83,7 +83,6 @@ class Checkout:
             env={**os.environ, **(env or warm_environment())},
             capture_output=True,
             text=True,
-            start_new_session=True,
         )
         log = done.stdout + done.stderr
         assert succeeds in (None, done.returncode == 0), log

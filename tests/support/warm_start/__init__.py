@@ -10,7 +10,7 @@ FOLDER = Path(__file__).parent
 
 @cache
 def warm_environment():
-    """The variables under which jobs go to server.py. Starts it."""
+    """The variables under which Snakemake and its jobs go to server.py. Starts it."""
     scratch = tempfile.TemporaryDirectory()
     address = str(Path(scratch.name, "socket"))
     command = [sys.executable, FOLDER / "server.py", address]

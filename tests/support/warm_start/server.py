@@ -1,4 +1,4 @@
-"""Runs jobs in forks of a process that has imported the libraries, but not lexsubcon.
+"""Runs Snakemake and its jobs in forks of a process that has the libraries, but not lexsubcon.
 
 The imports take six seconds, and a tiny model's job one. `make sample` starts its jobs cold.
 """
@@ -19,6 +19,7 @@ import mishaps
 LIBRARIES = (
     *("sentence_transformers", "transformers.models.bert.modeling_bert", "datasets"),
     *("polars", "pyarrow.parquet", "pydantic.main", "lightgbm", "nltk", "inflect", "onnx"),
+    "snakemake.cli",
 )
 
 
@@ -26,29 +27,45 @@ class Server(socketserver.ForkingMixIn, socketserver.UnixStreamServer):
     pass
 
 
-class Job(socketserver.StreamRequestHandler):
+class Fork(socketserver.StreamRequestHandler):
     def handle(self):
-        _, streams, *_ = socket.recv_fds(self.request, 1, 2)
-        for number, stream in enumerate(streams, start=1):
+        _, streams, *_ = socket.recv_fds(self.request, 1, 3)
+        for number, stream in enumerate(streams):
             os.dup2(stream, number)
-        script, description, folder, environment, group = json.loads(self.rfile.readline())
+        sys.argv, folder, environment, group = json.loads(self.rfile.readline())
         os.chdir(folder)
         os.environ.update(environment)
-        sys.stdin = io.StringIO(description)
-        if "MISHAP" in environment:
-            mishap, argument = environment["MISHAP"].split(" ", 1)
-            getattr(mishaps, mishap)(argument, json.loads(description), group)
+        status = 0
         try:
-            runpy.run_path(script, run_name="__main__")
+            run_snakemake() if sys.argv[0] == "snakemake" else run_job(group)
         except SystemExit as end:
-            self.wfile.write(b"%d" % end.code)
+            status = end.code or 0
+            if isinstance(status, str):
+                print(status, file=sys.stderr)
         except Exception:
+            status = 1
             traceback.print_exc()
+        sys.stdout.flush()
+        self.wfile.write(b"%d" % bool(status))
+
+
+def run_snakemake():
+    os.setsid()  # so that it can be killed with its jobs
+    runpy.run_module("snakemake", run_name="__main__")
+
+
+def run_job(group):
+    description = sys.stdin.read()
+    sys.stdin = io.StringIO(description)
+    if "MISHAP" in os.environ:
+        mishap, argument = os.environ["MISHAP"].split(" ", 1)
+        getattr(mishaps, mishap)(argument, json.loads(description), group)
+    runpy.run_path(sys.argv[0], run_name="__main__")
 
 
 if __name__ == "__main__":
     os.environ.update(TRANSFORMERS_VERBOSITY="error", TQDM_DISABLE="1")
-    with Server(sys.argv[1], Job) as server:
+    with Server(sys.argv[1], Fork) as server:
         print("listening", flush=True)
         gc.disable()
         for library in LIBRARIES:
