@@ -1,7 +1,6 @@
 # For `--sdm conda`. The bounds are pyproject.toml's. Jobs bring lexsubcon's own code with them.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python >=3.11,<3.13
   - gensim >=4.4,<5

@@ -35,7 +35,7 @@ def test_the_conda_environment_has_the_same_libraries_and_bounds():
     _python, *built, _pip, from_pip = environment["dependencies"]
     listed = {Requirement(each.replace("pytorch", "torch")) for each in built + from_pip["pip"]}
     assert listed == {each for name, each in REQUIRED.items() if "snakemake" not in name}
-    assert environment["channels"] == ["conda-forge", "nodefaults"]
+    assert environment["channels"] == ["conda-forge"]
 
 
 def test_the_citation_is_of_this_version():
