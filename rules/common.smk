@@ -60,15 +60,11 @@ def make_plan():
 
 
 def prepare_run():
-    dag = workflow.dag
-    jobs = [job for job in dag.needrun_jobs() if job.output]
-    outputs = [str(path) for job in jobs for path in job.output]
-    damaged = list(filter(is_damaged, outputs))
+    outputs = [str(path) for job in workflow.dag.needrun_jobs() for path in job.output]
     with one_line_errors():
-        stale = (str(job.output[0]) for job in jobs if not dag.reason(job).forced)
-        protect_finished_work(PLAN, damaged, stale)
+        protect_finished_work(PLAN, outputs)
         preflight.check({PLAN.job(output)[0] for output in outputs})
-    for output in damaged:
+    for output in filter(is_damaged, outputs):
         logger.warning(f"lexsubcon: warning: {output} is damaged, and is made again")
     for output in map(Path, outputs):
         remove_drafts(output)

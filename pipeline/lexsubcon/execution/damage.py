@@ -1,7 +1,7 @@
 """Finds the outputs that were cut short after they were written, as by a failed copy."""
 
 import shlex
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 
@@ -22,15 +22,16 @@ def is_damaged(output: str) -> bool:
     return False
 
 
-def protect_finished_work(plan: Plan, damaged: Collection[str], stale: Iterable[str]) -> None:
-    """Snakemake would redo the `stale` outputs, since they were made from the `damaged` ones.
+def protect_finished_work(plan: Plan, outputs: Collection[str]) -> None:
+    """Stop if the `outputs` that are to be made have sound ones that rest on a damaged one.
 
-    If those are rebuilt in a run of their own, it sees that their content is as before.
+    If that one is rebuilt in a run of its own, Snakemake sees that its content is as before.
     """
-    sound = (each for each in stale if Path(each).exists() and not is_damaged(each))
-    if damaged and any(plan.job(output)[0].on_device for output in sound):
-        depths = {output: _depth(plan.job(output)[0]) for output in sorted(damaged)}
-        first = [output for output, depth in depths.items() if depth == min(depths.values())]
+    steps = {output: plan.job(output)[0] for output in sorted(outputs) if Path(output).exists()}
+    damaged = {output: steps.pop(output) for output in list(steps) if is_damaged(output)}
+    keys = {step.key for step in damaged.values()}
+    if any(step.on_device and keys & _keys_behind(step) for step in steps.values()):
+        first = [output for output, step in damaged.items() if not keys & _keys_behind(step)]
         raise LexSubConError(
             f"{first[0]} is damaged. To rebuild it and keep the work that rests on it, "
             f"run this command once with --until {shlex.join(first)}"
@@ -38,5 +39,5 @@ def protect_finished_work(plan: Plan, damaged: Collection[str], stale: Iterable[
 
 
 @cache
-def _depth(step: Step) -> int:
-    return 1 + max(map(_depth, step.upstream.values()), default=0)
+def _keys_behind(step: Step) -> set[str]:
+    return {key for each in step.upstream.values() for key in (each.key, *_keys_behind(each))}
