@@ -1,4 +1,5 @@
 import json
+import random
 
 import polars as pl
 import pyarrow.parquet as pq
@@ -30,6 +31,23 @@ def test_later_foreign_and_damaged_tables_are_refused(tmp_path, monkeypatch):
     path.write_bytes(path.read_bytes()[:-20])
     with pytest.raises(LexSubConError, match=r"table\.parquet is damaged"):
         tables.read(path)
+
+
+def test_no_flipped_bit_among_the_values_goes_unnoticed(tmp_path):
+    path, generator = tmp_path / "table.parquet", random.Random(0)
+    table = pl.DataFrame({"instance": map(str, range(50)), "score": [n / 7 for n in range(50)]})
+    tables.write(table, path, {"pool": {"key": "ab"}})
+    sound, refused = path.read_bytes(), 0
+    footer = len(sound) - 8 - int.from_bytes(sound[-8:-4], "little")  # it has no checksum
+    for place in range(footer):
+        changed = bytearray(sound)
+        changed[place] ^= 1 << generator.randrange(8)
+        path.write_bytes(changed)
+        try:
+            assert tables.read(path).rows() == table.rows(), place
+        except LexSubConError:
+            refused += 1
+    assert refused > footer / 2
 
 
 def test_a_failed_write_leaves_the_old_file_alone(tmp_path):

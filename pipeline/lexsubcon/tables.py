@@ -1,7 +1,8 @@
-"""Parquet tables that carry their format version and a record of what made them."""
+"""Parquet tables that carry their format version, checksums and a record of what made them."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ METADATA_KEY = b"lexsubcon"
 def write(table: pl.DataFrame, path: Path, provenance: Mapping[str, Any]) -> None:
     arrow = table.to_arrow().replace_schema_metadata(metadata(provenance))
     with written_atomically(path) as draft:
-        pq.write_table(arrow, draft, compression="zstd")
+        pq.write_table(arrow, draft, compression="zstd", write_page_checksum=True)
 
 
 def metadata(provenance: Mapping[str, Any]) -> dict[bytes, str]:
@@ -27,21 +28,25 @@ def metadata(provenance: Mapping[str, Any]) -> dict[bytes, str]:
 
 def read(path: Path) -> pl.DataFrame:
     read_provenance(path)  # refuses a damaged file or a later format
-    try:
-        return pl.read_parquet(path, glob=False)
-    except pl.exceptions.ComputeError as error:
-        raise DamagedFileError(path) from error
+    # polars' own reader skips the checksums.
+    with _reporting_damage(path), pq.ParquetFile(path, page_checksum_verification=True) as file:
+        return pl.DataFrame(file.read())
 
 
 def read_provenance(path: Path) -> dict[str, Any]:
+    with _reporting_damage(path):
+        header = json.loads((pq.read_schema(path).metadata or {}).get(METADATA_KEY, "{}"))
+        return dict(without_version(header, path)["provenance"])
+
+
+@contextmanager
+def _reporting_damage(path: Path) -> Iterator[None]:
     try:
-        stored = pq.read_schema(path).metadata or {}
-    except (pa.ArrowInvalid, OSError) as error:
+        yield
+    except (ValueError, KeyError, pa.ArrowNotImplementedError, OSError) as error:
         if getattr(error, "errno", None):  # the system's fault, not the content's
             raise
         raise DamagedFileError(path) from error
-    header = without_version(json.loads(stored.get(METADATA_KEY, "{}")), path)
-    return dict(header["provenance"])
 
 
 def rows_by_instance(table: pl.DataFrame) -> dict[str, list[dict[str, Any]]]:
