@@ -17,7 +17,7 @@ from lexsubcon.datasets.manifest import read_manifest
 from lexsubcon.errors import LexSubConError
 from lexsubcon.execution import preflight
 from lexsubcon.execution.damage import is_damaged, protect_finished_work
-from lexsubcon.execution.launch import job_command
+from lexsubcon.execution.job_command import job_command
 from lexsubcon.execution.needs import RESOURCE_NAMES, job_resources
 from lexsubcon.files import remove_drafts, write_text
 from lexsubcon.planning.augment import FORMATS

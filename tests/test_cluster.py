@@ -7,7 +7,7 @@ import pytest
 
 from lexsubcon.config import load_config
 from lexsubcon.errors import LexSubConError
-from lexsubcon.execution.launch import job_command
+from lexsubcon.execution.job_command import job_command
 from lexsubcon.execution.needs import RESOURCE_NAMES, job_resources
 from support.checkout import Checkout
 from system.one_node_slurm import one_node_slurm

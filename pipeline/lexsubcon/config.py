@@ -63,7 +63,7 @@ class Config(Section):
     finetuning: sections.Finetuning
     experiments: sections.Experiments
     similarity: sections.WordSimilarity
-    results_dir: Annotated[Name, Field(coerce_numbers_to_str=True)]
+    results_dir: sections.SiteName
     device: Literal["auto", "cpu", "cuda"]
     threads: Count
     shards: OrNull[Count]
@@ -142,8 +142,9 @@ class Config(Section):
         )
 
     def computed(self) -> list[str]:
-        """The listed features, and those that they read."""
-        declared, names = self.declared_features(), list(self.features)
+        """The listed features that are not from outside, and those that they read."""
+        declared = self.declared_features()
+        names = [name for name in self.features if name in declared]
         for name in names:
             names += [table for table in declared[name].tables if table in declared]
         return list(dict.fromkeys(names))

@@ -7,6 +7,13 @@ class LexSubConError(Exception):
     """Something that the user can put right. The message says what and where."""
 
 
+def gpu_too_small(what: str) -> LexSubConError:
+    return LexSubConError(
+        f"the GPU has too little free memory for {what}: "
+        "free some, or set the config key 'device' to cpu"
+    )
+
+
 class DamagedFileError(LexSubConError):
     """A file that lexsubcon wrote was cut short or changed afterwards."""
 

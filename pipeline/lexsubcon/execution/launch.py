@@ -1,14 +1,11 @@
-"""The Snakemake command behind `lexsubcon run`, and the command behind each job."""
+"""The Snakemake command behind `lexsubcon run`."""
 
-import json
 import re
-import shlex
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from lexsubcon.locations import PACKAGE, WORKFLOW
+from lexsubcon.locations import WORKFLOW
 
 # Snakemake lets these take any number of KEY=VALUE pairs, so they swallow a target that follows.
 PAIR_OPTIONS = {
@@ -45,10 +42,3 @@ def _with_bundled_profile(argument: str) -> str:
     if given and not Path(given[2]).exists() and (WORKFLOW / given[2]).is_dir():
         return f"{given[1] or ''}{WORKFLOW / given[2]}"
     return argument
-
-
-def job_command(description: Mapping[str, Any], python: str) -> str:
-    # -P keeps a file beside the script from shadowing a library.
-    start = shlex.join([python, "-P", str(PACKAGE / "execution" / "start_job.py")])
-    # A job with hundreds of input shards is too long for an argument. printf is part of the shell.
-    return f"printf %s {shlex.quote(json.dumps(description))} | {start}"

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import torch
 
-from lexsubcon.errors import LexSubConError
+from lexsubcon.errors import gpu_too_small
 
 T = TypeVar("T")
 TOKENS_PER_BATCH = {"cpu": 1536, "cuda": 8192}
@@ -49,9 +49,6 @@ class Batcher:
 def halved(size: int) -> int:
     """The batch size to try after `size` ran out of GPU memory."""
     if size == 1:
-        raise LexSubConError(
-            "the GPU has too little free memory for even one text: "
-            "free some, or set the config key 'device' to cpu"
-        )
+        raise gpu_too_small("even one text")
     logger.warning("out of GPU memory with a batch of %d, so trying %d", size, size // 2)
     return size // 2

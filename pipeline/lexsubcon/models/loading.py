@@ -12,7 +12,7 @@ from safetensors import SafetensorError
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging as transformers_logging
 
-from lexsubcon.errors import LexSubConError
+from lexsubcon.errors import LexSubConError, gpu_too_small
 
 LOCAL_ONLY: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
 
@@ -22,10 +22,7 @@ def reporting_failure(folder: Path) -> Iterator[None]:
     try:
         yield
     except torch.OutOfMemoryError as error:
-        raise LexSubConError(
-            f"the GPU has too little free memory for the model in {folder}: "
-            "free some, or set the config key 'device' to cpu"
-        ) from error
+        raise gpu_too_small(f"the model in {folder}") from error
     except (OSError, ValueError, SafetensorError, UnpicklingError) as error:
         reason = str(error).strip().partition("\n")[0]
         raise LexSubConError(

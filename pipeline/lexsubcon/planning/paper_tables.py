@@ -73,10 +73,8 @@ def _plan_comparison(plan: Plan, name: str, table: str, design: Design) -> None:
 def _plan_costs(plan: Plan, name: str) -> None:
     config, scope = plan.config, _scope(plan, name, METRICS_FILES[0])
     known = _scoring(plan, name, config)
-    declared, computed = config.declared_features(), set(config.features)
-    for feature in reversed(declared):  # a feature is computed if a listed one reads it
-        computed |= set(declared[feature].tables if feature in computed else ())
-    rows = {feature: [known[feature]] for feature in declared if feature in computed}
+    computed = config.computed()
+    rows = {each: [known[each]] for each in config.declared_features() if each in computed}
     finding = [known["pool"], known["candidates"]]
     if "proposal" in rows:  # its model runs in the pool stage
         rows["proposal"] += finding
