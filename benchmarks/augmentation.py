@@ -37,6 +37,7 @@ SENTIMENT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 MASKED_LM = "google-bert/bert-base-uncased"
 SENTENCE = re.compile(r"(?<=[a-z][.!?])\s+(?=[A-Z])")
 FILLERS = 5
+SURE = 0.95  # the sentiment model's probability for an original's label
 # A word to put at a span of a text, if there is one.
 Rival = Callable[[str, Span, random.Random], str | None]
 
@@ -116,14 +117,16 @@ def main(count: int | None) -> None:
 
     sentiment = pipeline("text-classification", str(find_model(SENTIMENT).folder()), device="cpu")
     judge = PairClassifier(find_model(JUDGE).folder(), "cpu")
-    labels = {text: sentiment(text)[0]["label"] for text in set(sources)}
+    labels = {text: sentiment(text)[0] for text in set(sources)}
+    sure = np.array([labels[text]["score"] >= SURE for text in sources])
+    print(f"the sentiment model is sure of the originals of {sure.sum()} variants")
     # The judge is slow, so it reads each sentence's first variant.
     firsts = [place for place, text in enumerate(sources) if sources.index(text) == place]
     rows = []
     for name, own in made.items():
         variants = [str(own[row]) for row in kept]
         flips = [
-            sentiment(new)[0]["label"] != labels[old]
+            sentiment(new)[0]["label"] != labels[old]["label"]
             for old, new in zip(sources, variants, strict=True)
         ]
         judged = [(sources[place], variants[place]) for place in firsts]
@@ -135,6 +138,7 @@ def main(count: int | None) -> None:
                 "entailed, %": with_interval(entailed.tolist(), [old for old, _ in judged]),
                 "flips": sum(flips),
                 "flips, %": with_interval(flips, sources),
+                "flips where it was sure": np.sum(flips, where=sure),
                 "rows a second": f"{speed:.2f}",
                 "times ours": f"{seconds['lexsubcon'] / seconds[name]:.1f}",
             }

@@ -184,12 +184,20 @@ def test_augmenting_uses_only_confident_substitutes_and_keeps_the_labels(substit
     assert substituter.augment(text, protected=["bought", "awful", "cars"]) == []
 
 
+def test_augmenting_changes_no_amount_or_date(substituter):
+    text = "They rented the house yesterday for six months, at 40 cents an hour."
+    found = substituter.augment(text, variants=50, min_score=0.3)
+    changed = {change.old for each in found for change in each.changes}
+    assert changed == {"rented", "house"}
+
+
 @pytest.mark.parametrize(
     ("word", "kept", "dropped"),
     [
         ("awful", "terrible", "odd"),
         ("problem", "trouble", "issue"),  # near, but of another valence
         ("car", "automobile", "saloon"),  # as neutral, but far
+        ("mother", "mom", "father"),  # as neutral and near, but another person
     ],
 )
 def test_a_substitute_must_be_near_the_word_and_of_its_valence(toolkit, word, kept, dropped):

@@ -8,6 +8,7 @@ from functools import cache
 
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
+from lexsubcon.augmenting.contrasts import contrasts
 from lexsubcon.models.sentence_encoder import SentenceEncoder
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.suggesting.results import Substitute, Suggestion
@@ -24,6 +25,7 @@ def close_ones(
         each
         for each in substitutes
         if round(abs(_valence(each.word, each.lemma) - own), 2) < VALENCE_GAP
+        and not contrasts(found.lemma, each.lemma, found.pos, toolkit.wordnet)
     ]
     if not alike:
         return []
