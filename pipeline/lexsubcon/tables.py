@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
+from polars.exceptions import ComputeError
 
 from lexsubcon.errors import DamagedFileError
 from lexsubcon.files import FORMAT_VERSION, without_version, written_atomically
@@ -28,9 +29,12 @@ def metadata(provenance: Mapping[str, Any]) -> dict[bytes, str]:
 
 def read(path: Path) -> pl.DataFrame:
     read_provenance(path)  # refuses a damaged file or a later format
-    # polars' own reader skips the checksums.
-    with _reporting_damage(path), pq.ParquetFile(path, page_checksum_verification=True) as file:
-        return pl.DataFrame(file.read())
+    with _reporting_damage(path):
+        # polars skips the checksums, and a table read by pyarrow holds over twice the memory.
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            file.scan_contents(batch_size=1024)
+        pa.default_memory_pool().release_unused()
+        return pl.read_parquet(path, glob=False)
 
 
 def read_provenance(path: Path) -> dict[str, Any]:
@@ -43,7 +47,7 @@ def read_provenance(path: Path) -> dict[str, Any]:
 def _reporting_damage(path: Path) -> Iterator[None]:
     try:
         yield
-    except (ValueError, KeyError, pa.ArrowNotImplementedError, OSError) as error:
+    except (ValueError, KeyError, pa.ArrowNotImplementedError, ComputeError, OSError) as error:
         if getattr(error, "errno", None):  # the system's fault, not the content's
             raise
         raise DamagedFileError(path) from error
