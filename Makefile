@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+LAUNCHER := pipeline/lexsubcon/workflow/launcher.py
 
-.PHONY: install sample test lint check-slurm check-install graph
+.PHONY: install sample test test-quick lint check-slurm check-install graph
 
 install: $(INSTALLED)
 
@@ -11,6 +12,9 @@ sample: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/pytest
+
+test-quick: $(INSTALLED)
+	$(BIN)/pytest tests/quick
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -29,8 +33,11 @@ graph: $(INSTALLED)
 	tred .snakemake/rules.dot | dot -Tsvg -o docs/rules.svg
 
 # torch goes first, at the tested version: left open, pip would fetch the newest CUDA build.
-$(INSTALLED): pyproject.toml
+$(INSTALLED): pyproject.toml $(LAUNCHER)
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet torch==2.13.0
 	$(BIN)/pip install --quiet --editable '.[dev]'
+	@# Stock Snakemake takes a target after --resources for a resource, so the launcher replaces its
+	@# script. The first lines are sh and Python at once, as a shebang can't hold a space.
+	{ printf '%s\n' '#!/bin/sh' '"exec" "$(CURDIR)/$(BIN)/python" "$$0" "$$@"'; cat $(LAUNCHER); } > $(BIN)/snakemake
 	touch $@

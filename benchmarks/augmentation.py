@@ -16,21 +16,21 @@ import numpy as np
 from tabulate import tabulate
 from transformers import pipeline
 
-from lexsubcon import Substituter, Variant, tables
-from lexsubcon.augmenting.eligibility import Eligibility
-from lexsubcon.augmenting.passages import Edit, Passage, apply
-from lexsubcon.config import load_config
-from lexsubcon.datasets.download import fetch
-from lexsubcon.datasets.manifest import read_manifest
-from lexsubcon.datasets.splits import subset
-from lexsubcon.datasets.swords import read_targets
-from lexsubcon.instances import Instance, Span
+from lexsubcon import Substituter, Variant
+from lexsubcon.api.user_cache import wordnet_file
+from lexsubcon.augmentation.eligibility import Eligibility
+from lexsubcon.augmentation.passages import Edit, Passage, apply
+from lexsubcon.benchmark.datasets.splits import subset
+from lexsubcon.benchmark.datasets.swords import read_targets
+from lexsubcon.core.instances import Instance, Span
+from lexsubcon.io import tables
+from lexsubcon.io.downloads import fetch
+from lexsubcon.io.manifest import read_manifest
 from lexsubcon.lexicon.brill import brill_pos
 from lexsubcon.lexicon.wordnet import WordNet
 from lexsubcon.metrics.bootstrap import RESAMPLES, interval
 from lexsubcon.models.hub import find_model
 from lexsubcon.models.pair_classifier import PairClassifier
-from lexsubcon.store import make, plan_in_store
 
 JUDGE = "facebook/bart-large-mnli"
 SENTIMENT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
@@ -100,8 +100,7 @@ def main(count: int | None) -> None:
     pairs = [(text, each) for text, own in zip(texts, found, strict=True) for each in own]
     made: dict[str, list[str | None]] = {"lexsubcon": [each.text for _, each in pairs]}
 
-    plan = plan_in_store(load_config({}))
-    wordnet = WordNet(tables.read(make(plan.flow.wordnet, plan, threads=1)))
+    wordnet = WordNet(tables.read(wordnet_file()))
     eligibility = Eligibility(wordnet, ())
     for name, rival in {"WordNet": synonyms(wordnet), "mask filling": mask_filling()}.items():
         started = time.perf_counter()

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import polars as pl
 
-from lexsubcon import tables
-from lexsubcon.learning.training import label
-from lexsubcon.suggesting.presenting import DEFAULT_TOP, with_confidence
+from lexsubcon.io import tables
+from lexsubcon.substitution.training.ranker_fitting import label
+from lexsubcon.substitution.wording.presenting import DEFAULT_TOP, with_confidence
 
 
 def main(run: str = "results/ls07") -> None:

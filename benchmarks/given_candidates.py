@@ -12,17 +12,17 @@ from pathlib import Path
 
 import polars as pl
 
+from lexsubcon.api.user_cache import open_toolkit
+from lexsubcon.benchmark.datasets.splits import read_split
 from lexsubcon.config import load_config
-from lexsubcon.datasets.manifest import read_manifest
-from lexsubcon.datasets.splits import read_split
-from lexsubcon.learning import training
-from lexsubcon.learning.ranker import Ranker, pruner_inputs, scorer_inputs
-from lexsubcon.learning.trees import Trees
+from lexsubcon.core.schemas import as_instances
+from lexsubcon.io.manifest import read_manifest
 from lexsubcon.metrics.summary import gold_from_rows, summarise, tally
-from lexsubcon.ranking import KEYS
-from lexsubcon.scoring import compute_tables
-from lexsubcon.stages.job import as_instances
-from lexsubcon.store import open_toolkit
+from lexsubcon.substitution.method import compute_tables
+from lexsubcon.substitution.ranker.applying import Ranker, pruner_inputs, scorer_inputs
+from lexsubcon.substitution.ranker.trees import Trees
+from lexsubcon.substitution.ranking import KEYS
+from lexsubcon.substitution.training import ranker_fitting
 from training_tables import read_training_table
 
 BATCH = 64
@@ -58,12 +58,14 @@ def main(count: int = 600) -> None:
         dev.sample(count, seed=0), dict(dev.group_by("key").agg(words).rows())
     )
     own_inputs = scorer_inputs(pruner_inputs(candidates), read_training_table("validation"))
-    labels = training.label(pl.concat([candidates[KEYS], extra.filter(~pl.col("kept"))[KEYS]]), dev)
+    labels = ranker_fitting.label(
+        pl.concat([candidates[KEYS], extra.filter(~pl.col("kept"))[KEYS]]), dev
+    )
     all_inputs = pl.concat([own_inputs, extra_inputs.filter(~extra["kept"])])
     scorers = {
         "shipped": Ranker(CONFIG.ranker_file).scorer,
         f"with {(~extra['kept']).sum()} given rows": Trees.fit(
-            all_inputs, labels["label"], training.SCORER
+            all_inputs, labels["label"], ranker_fitting.SCORER
         ),
     }
     gold = gold_from_rows(trial["instance", "gold"].iter_rows())

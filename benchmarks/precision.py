@@ -11,16 +11,16 @@ from pathlib import Path
 
 import polars as pl
 
+from lexsubcon.api.user_cache import open_toolkit
+from lexsubcon.benchmark.datasets.splits import read_split
 from lexsubcon.config import load_config
-from lexsubcon.datasets.manifest import read_manifest
-from lexsubcon.datasets.splits import read_split
-from lexsubcon.learning import training
-from lexsubcon.learning.ranker import pool_rows, pruner_inputs, scorer_inputs
-from lexsubcon.learning.ranker_file import RankerFile
-from lexsubcon.learning.trees import Trees
-from lexsubcon.scoring import rank_instances
-from lexsubcon.stages.job import as_instances
-from lexsubcon.store import open_toolkit
+from lexsubcon.core.schemas import as_instances
+from lexsubcon.io.manifest import read_manifest
+from lexsubcon.substitution.method import rank_instances
+from lexsubcon.substitution.ranker.applying import pool_rows, pruner_inputs, scorer_inputs
+from lexsubcon.substitution.ranker.file import RankerFile
+from lexsubcon.substitution.ranker.trees import Trees
+from lexsubcon.substitution.training import ranker_fitting
 from training_tables import read_training_table
 
 BATCH = 64
@@ -32,17 +32,17 @@ def train_without(fold: int, path: Path) -> pl.DataFrame:
     pool = pool_rows(read_training_table("pool"))
 
     def fit(rows: pl.DataFrame, inputs: pl.DataFrame, settings: dict[str, object]) -> str:
-        labelled = training.label(rows, instances)
+        labelled = ranker_fitting.label(rows, instances)
         seen = labelled["fold"] != fold
         return Trees.fit(inputs.filter(seen), labelled["label"].filter(seen), settings).text
 
     inputs = scorer_inputs(pruner_inputs(candidates), read_training_table("validation"))
     replace(
         RankerFile.read(load_config({}).ranker_file),
-        pruner=fit(pool, pruner_inputs(pool), training.PRUNER),
-        scorer=fit(candidates, inputs, training.SCORER),
+        pruner=fit(pool, pruner_inputs(pool), ranker_fitting.PRUNER),
+        scorer=fit(candidates, inputs, ranker_fitting.SCORER),
     ).write(path)
-    unseen = training.label(candidates, instances).filter(fold=fold)
+    unseen = ranker_fitting.label(candidates, instances).filter(fold=fold)
     return instances.join(unseen, on="instance", how="semi")
 
 
@@ -59,7 +59,7 @@ def main(ranker: Path, fold: int = 0) -> None:
         for name, table in splits.items():
             batches = map(as_instances, table.iter_slices(BATCH))
             ranking = pl.concat(rank_instances(batch, toolkit, config) for batch in batches)
-            metrics = training.measure(ranking, ranking["score"].to_numpy(), table)
+            metrics = ranker_fitting.measure(ranking, ranking["score"].to_numpy(), table)
             print(toolkit.precision, name, len(table), metrics, flush=True)
 
 

@@ -18,11 +18,11 @@ import numpy as np
 import polars as pl
 from playwright.sync_api import Browser, sync_playwright
 
+from lexsubcon.benchmark.datasets.splits import read_split
 from lexsubcon.config import load_config
-from lexsubcon.datasets.manifest import read_manifest
-from lexsubcon.datasets.splits import read_split
-from lexsubcon.ranking import KEYS
-from lexsubcon.stages.instances import SCHEMA
+from lexsubcon.core.schemas import INSTANCES
+from lexsubcon.io.manifest import read_manifest
+from lexsubcon.substitution.ranking import KEYS
 from support.made_up_run import MadeUpRun
 
 REPEATS = 5
@@ -36,7 +36,7 @@ def coinco_sized(folder: Path) -> Path:
     keys = [(row["instance"], word) for row in rows for word in draw.sample(words, 40)]
     candidates = pl.DataFrame(keys, KEYS, orient="row")
     weights = dict.fromkeys(load_config({}).features, 1)
-    run = MadeUpRun(pl.DataFrame(rows, SCHEMA), candidates, weights=weights)
+    run = MadeUpRun(pl.DataFrame(rows, INSTANCES), candidates, weights=weights)
     scores = np.random.default_rng(0).normal(size=(len(weights), len(keys)))
     run.features = {
         name: candidates.with_columns(score=each)

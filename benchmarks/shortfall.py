@@ -5,9 +5,9 @@ Make results/coinco/ranker.json, then run `python benchmarks/shortfall.py`.
 
 import polars as pl
 
-from lexsubcon.learning import training
-from lexsubcon.learning.ranker import pool_rows, pruner_inputs, scorer_inputs
-from lexsubcon.ranking import KEYS
+from lexsubcon.substitution.ranker.applying import pool_rows, pruner_inputs, scorer_inputs
+from lexsubcon.substitution.ranking import KEYS
+from lexsubcon.substitution.training import ranker_fitting
 from training_tables import read_training_table
 
 
@@ -20,11 +20,14 @@ def main() -> None:
     words = pool_rows(pool).select(KEYS)
     for name, rows in (("gold", gold), ("pool", words), ("candidates", candidates)):
         counts = rows.select(KEYS).join(gold, on=KEYS, how="left").fill_null(0)
-        print(f"perfect, {name}:", training.measure(counts, counts["count"].to_numpy(), instances))
+        print(
+            f"perfect, {name}:",
+            ranker_fitting.measure(counts, counts["count"].to_numpy(), instances),
+        )
     inputs = scorer_inputs(pruner_inputs(candidates), slot)
-    labels = training.label(candidates, instances)
-    _, scores = training.fit(inputs, labels, training.SCORER, "folds")
-    print("default:", training.measure(candidates, scores, instances))
+    labels = ranker_fitting.label(candidates, instances)
+    _, scores = ranker_fitting.fit(inputs, labels, ranker_fitting.SCORER, "folds")
+    print("default:", ranker_fitting.measure(candidates, scores, instances))
 
     found = words.with_columns(pooled=True).join(
         candidates.select(*KEYS, kept=True), on=KEYS, how="left"

@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 
 from lexsubcon.config import load_config
-from lexsubcon.files import read_json, write_json
-from lexsubcon.similarity.methods import DEFAULT, DEFAULT_ENCODERS
-from lexsubcon.similarity.shipped import WEIGHTS_FILE
+from lexsubcon.config.similarity_methods import DEFAULT, DEFAULT_ENCODERS
+from lexsubcon.io.files import read_json, write_json
+from lexsubcon.similarity.data_files import WEIGHTS_FILE
 
 
 def main(metrics_file: Path) -> None:

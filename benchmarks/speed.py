@@ -16,12 +16,13 @@ import psutil
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-from lexsubcon import Substituter, tables
+from lexsubcon import Substituter
 from lexsubcon.config import load_config
-from lexsubcon.instances import Instance
+from lexsubcon.core.instances import Instance
+from lexsubcon.core.schemas import as_instances
+from lexsubcon.io import tables
 from lexsubcon.lexicon import inflection
-from lexsubcon.scoring import rank_instances
-from lexsubcon.stages.job import as_instances
+from lexsubcon.substitution.method import rank_instances
 from workflow_toolkit import load_toolkit
 
 RESULTS = Path("results/ls07")

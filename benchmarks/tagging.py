@@ -7,13 +7,13 @@ import sys
 
 import polars as pl
 
+from lexsubcon.api.user_cache import open_toolkit
+from lexsubcon.benchmark.datasets.splits import read_split
 from lexsubcon.config import load_config
-from lexsubcon.datasets.manifest import read_manifest
-from lexsubcon.datasets.splits import read_split
+from lexsubcon.core.queries import Target
+from lexsubcon.io.manifest import read_manifest
 from lexsubcon.lexicon.readings import readings
-from lexsubcon.queries import Target
-from lexsubcon.store import open_toolkit
-from lexsubcon.suggesting.tagging import Tagger
+from lexsubcon.substitution.wording.tagging import Tagger
 
 BATCH = 512
 

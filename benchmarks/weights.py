@@ -8,11 +8,11 @@ import sys
 from importlib import import_module
 
 from lexsubcon.config import load_config
-from lexsubcon.features.base import make_items
-from lexsubcon.learning import training
-from lexsubcon.learning.ranker import pruner_inputs, scorer_inputs
-from lexsubcon.ranking import KEYS, rank
-from lexsubcon.stages.job import as_instances
+from lexsubcon.core.schemas import as_instances
+from lexsubcon.substitution.features.items import make_items
+from lexsubcon.substitution.ranker.applying import pruner_inputs, scorer_inputs
+from lexsubcon.substitution.ranking import KEYS, rank
+from lexsubcon.substitution.training import ranker_fitting
 from training_tables import read_training_table
 from workflow_toolkit import load_toolkit
 
@@ -25,8 +25,8 @@ def main(count: int = 1000) -> None:
         read_training_table, ("instances", "pool", "candidates", "validation")
     )
     inputs = scorer_inputs(pruner_inputs(candidates), slot)
-    _, scores = training.fit(
-        inputs, training.label(candidates, instances), training.SCORER, "folds"
+    _, scores = ranker_fitting.fit(
+        inputs, ranker_fitting.label(candidates, instances), ranker_fitting.SCORER, "folds"
     )
     features = {"learned": candidates.select(KEYS).with_columns(score=scores), "validation": slot}
 
@@ -43,9 +43,9 @@ def main(count: int = 1000) -> None:
     for extra in [{}, *({name: w} for name in features if name != "learned" for w in WEIGHTS)]:
         weights = dict.fromkeys(features, 0.0) | {"learned": 1.0, **extra}
         ranking = rank(candidates, features, weights, standardise=True)
-        print(extra, training.measure(ranking, ranking["score"].to_numpy(), instances))
+        print(extra, ranker_fitting.measure(ranking, ranking["score"].to_numpy(), instances))
     ranking = rank(candidates, features, config.weights, config.standardise)
-    print("large", training.measure(ranking, ranking["score"].to_numpy(), instances))
+    print("large", ranker_fitting.measure(ranking, ranking["score"].to_numpy(), instances))
 
 
 if __name__ == "__main__":

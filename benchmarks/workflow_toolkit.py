@@ -2,28 +2,30 @@
 
 from pathlib import Path
 
-from lexsubcon import tables
-from lexsubcon.config import Config, load_config
+from lexsubcon.config import Config
+from lexsubcon.io import tables
 from lexsubcon.lexicon.wordnet import WordNet
 from lexsubcon.models.device import select_precision
 from lexsubcon.models.hub import find_model
 from lexsubcon.models.pins import read_pins
 from lexsubcon.models.toolkit import Toolkit
-from lexsubcon.planning.plan import Plan
+from workflow_graph import planned
 
 TARGET = "results/ls07/metrics.json"
 
 
 def load_toolkit(config: Config) -> Toolkit:
     """A new toolkit on the CPU, with empty caches."""
-    steps = [Plan(load_config({})).job(TARGET)[0]]
-    for step in steps:
-        steps += [each for each in step.upstream.values() if each not in steps]
+    steps = planned("metrics", "ls07")
     names = ("wordnet", "word_table", "gloss_table")
-    files = {step.name: Path(step.paths()[0]) for step in steps if step.name in names}
+    files = {step.rule: Path(step.paths()[0]) for step in steps if step.rule in names}
     if not all(path.exists() for path in files.values()):
         raise SystemExit(f"make {TARGET} first")
-    pin_files = {Path(each.paths()[0]) for step in steps for each in step.models.values()}
+    pin_files = {
+        Path(step.paths()[0])
+        for step in steps
+        if step.rule == "finetune" or step.wildcards.get("kind") == "models"
+    }
     pins = {role: pin for path in pin_files for role, pin in read_pins(path).items()}
     if "entailment" in config.features:
         pins["entailment"] = find_model(config.models.entailment)

@@ -74,7 +74,7 @@ systems:
   coinco test:
     LexSubCon: *coinco
     CILex3: {best: 16.39, best_mode: 35.80, oot: 46.87, oot_mode: 72.98, p_at_1: 57.25, gap: 53.57}
-    ParaLS, as given by Shi et al.: {best: 16.8, oot: 48.3, p_at_1: 57.8}
+    ParaLS with its reranker, from a public rerun: {best: 18.19, oot: 50.33, p_at_1: 63.34}
   swords test:
     Wada et al.:
       {lenient_a_f_at_10: 33.61, lenient_c_f_at_10: 65.84, strict_a_f_at_10: 24.52, strict_c_f_at_10: 39.90}

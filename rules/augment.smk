@@ -1,18 +1,27 @@
-# For a labelled table, named under `augment`.
+# For a labelled table, named under the config key `augment`.
 
 
 rule augment:
     """Score one shard's words, and draw each row's variants."""
     input:
-        planned_inputs(shard_file("augment")),
+        labelled=given_file("augmentation.table"),
+        wordnet=made_by("wordnet"),
+        word_table=made_by("word_table"),
+        ranker=given_file("ranker_file"),
+        models=from_run(lambda run: models_of(run, *run.config.hub_roles())),
     output:
-        shard_file("augment"),
+        table=sharded("augment"),
     params:
-        command=command,
+        stage=stage("augment.augment"),
+        precision=setting("precision"),
+        layout=from_run("augmentation.layout"),
+        variation=from_run("augmentation.variation"),
+        method=from_run(lambda run: run.config.model_dump(include=METHOD_KEYS)),
+        modules=from_run(lambda run: list(map(Code, run.config.method_modules()))),
     log:
-        shard_file("augment", ".log"),
+        sharded("augment", "log"),
     benchmark:
-        shard_file("augment", ".benchmark.tsv")
+        sharded("augment", "benchmark.tsv")
     threads: gpu_threads
     resources:
         **MODEL_JOB,
@@ -25,17 +34,19 @@ rule augment:
 rule augmented:
     """Write a row for each variant, with its labels realigned."""
     input:
-        planned_inputs(f"{RESULTS}/{{name}}/augmented.{{suffix}}"),
+        labelled=given_file("augmentation.table"),
+        draws=made_by("augment"),
     output:
-        f"{RESULTS}/{{name}}/augmented.{{suffix}}",
+        variants=f"{RESULTS}/{{augmented}}/augmented.{{suffix}}",
     params:
-        command=command,
+        stage=stage("augment.augmented"),
+        layout=from_run("augmentation.layout"),
+        variants=from_run("augmentation.variants"),
     log:
-        f"{CACHE}/logs/{{name}}/augmented.{{suffix}}.log",
+        f"{CACHE}/logs/{{augmented}}/augmented.{{suffix}}.log",
     localrule: True
     wildcard_constraints:
-        name=r"\w[\w-]*",
-        suffix="|".join(FORMATS),
+        augmented=r"\w[\w-]*",
     resources:
         **SMALL_JOB,
     conda:

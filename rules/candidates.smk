@@ -1,15 +1,33 @@
 rule pool:
     """Gather proposals from the masked LM and WordNet, and choose the target's sense."""
     input:
-        planned_inputs(shard_file("pool")),
+        instances=made_by("instances"),
+        wordnet=made_by("wordnet"),
+        word_table=by_setting("pool.mode", wide=made_by("word_table")),
+        gloss_table=only_if(lambda run: run.uses_gloss_table, made_by("gloss_table")),
+        models=pinned("masked_lm", "senses"),
     output:
-        shard_file("pool"),
+        table=sharded("pool"),
     params:
-        command=command,
+        stage=stage("candidates.pool"),
+        build=by_setting(
+            "pool.mode",
+            mixup=code("substitution.candidates.mixup_pool.build_pool"),
+            wide=code("substitution.candidates.wide_pool.build_pool"),
+        ),
+        window=setting("window"),
+        precision=setting("precision"),
+        sense_method=setting("sense_method"),
+        proposals=setting("pool.proposals"),
+        target_share=setting("pool.target_share"),
+        noise=setting("pool.noise"),
+        strategy=by_setting("pool.mode", mixup=setting("pool.strategy")),
+        dropout=by_setting("pool.mode", mixup=setting("pool.dropout")),
+        relatives=by_setting("pool.mode", mixup=setting("pool.relatives")),
     log:
-        shard_file("pool", ".log"),
+        sharded("pool", "log"),
     benchmark:
-        shard_file("pool", ".benchmark.tsv")
+        sharded("pool", "benchmark.tsv")
     threads: gpu_threads
     resources:
         **MODEL_JOB,
@@ -22,15 +40,24 @@ rule pool:
 rule candidates:
     """Choose the candidates from the pool, and inflect them."""
     input:
-        planned_inputs(shard_file("candidates")),
+        instances=made_by("instances"),
+        pool=made_by("pool"),
+        ranker=given_file("ranker_file"),
     output:
-        shard_file("candidates"),
+        table=sharded("candidates"),
     params:
-        command=command,
+        stage=stage("candidates.candidates"),
+        choose=by_setting(
+            "pool.mode",
+            mixup=code("substitution.candidates.mixup_selection.choose_candidates"),
+            wide=code("substitution.ranker.applying.choose_candidates"),
+        ),
+        window=setting("window"),
+        candidate_count=setting("candidates.count"),
     log:
-        shard_file("candidates", ".log"),
+        sharded("candidates", "log"),
     benchmark:
-        shard_file("candidates", ".benchmark.tsv")
+        sharded("candidates", "benchmark.tsv")
     localrule: True
     resources:
         **SMALL_JOB,
@@ -38,26 +65,3 @@ rule candidates:
         ENVIRONMENT
     shell:
         RUN_STAGE
-
-
-# The stages that bring candidates or scores from elsewhere, and run no model.
-for stage in ("gold_candidates", "outside_candidates", "outside_feature"):
-
-    rule:
-        name:
-            stage
-        input:
-            planned_inputs(shard_file(stage)),
-        output:
-            shard_file(stage),
-        params:
-            command=command,
-        log:
-            shard_file(stage, ".log"),
-        localrule: True
-        resources:
-            **SMALL_JOB,
-        conda:
-            ENVIRONMENT
-        shell:
-            RUN_STAGE

@@ -1,23 +1,167 @@
-# One rule for each feature in lexsubcon.features.registry, under the feature's name.
-for feature_name, feature in PLAN.config.declared_features().items():
+# One rule for each feature. Its other params go to its function `score`.
 
-    rule:
-        name:
-            feature_name
-        input:
-            planned_inputs(shard_file(feature_name)),
-        output:
-            shard_file(feature_name),
-        params:
-            command=command,
-        log:
-            shard_file(feature_name, ".log"),
-        benchmark:
-            shard_file(feature_name, ".benchmark.tsv")
-        threads: gpu_threads if feature.models else 1
-        resources:
-            **(MODEL_JOB if feature.models else SMALL_JOB),
-        conda:
-            ENVIRONMENT
-        shell:
-            RUN_STAGE
+
+rule proposal:
+    """Score each candidate by its probability under the masked LM."""
+    input:
+        instances=made_by("instances"),
+        candidates=made_by("candidates"),
+        pool=made_by("pool"),
+    output:
+        table=sharded("proposal"),
+    params:
+        stage=stage("features.feature", rule="proposal"),
+        score=code("substitution.features.proposal.score"),
+        window=setting("window"),
+        scale=setting("proposal.scale"),
+    log:
+        sharded("proposal", "log"),
+    benchmark:
+        sharded("proposal", "benchmark.tsv")
+    resources:
+        **SMALL_JOB,
+    conda:
+        ENVIRONMENT
+    shell:
+        RUN_STAGE
+
+
+rule gloss:
+    """Compare each candidate's WordNet gloss with the target's."""
+    input:
+        instances=made_by("instances"),
+        candidates=made_by("candidates"),
+        pool=made_by("pool"),
+        wordnet=made_by("wordnet"),
+        gloss_table=only_if(lambda run: run.uses_gloss_table, made_by("gloss_table")),
+        models=pinned("senses", "gloss_encoder"),
+    output:
+        table=sharded("gloss"),
+    params:
+        stage=stage("features.feature", rule="gloss"),
+        score=code("substitution.features.gloss.score"),
+        window=setting("window"),
+        precision=setting("precision"),
+        sense_method=setting("sense_method"),
+        context=setting("gloss.context"),
+    log:
+        sharded("gloss", "log"),
+    benchmark:
+        sharded("gloss", "benchmark.tsv")
+    threads: gpu_threads
+    resources:
+        **MODEL_JOB,
+    conda:
+        ENVIRONMENT
+    shell:
+        RUN_STAGE
+
+
+rule sentence:
+    """Compare the sentence's embedding with and without each candidate."""
+    input:
+        instances=made_by("instances"),
+        candidates=made_by("candidates"),
+        models=made_by("finetune", Run.for_encoder),
+    output:
+        table=sharded("sentence"),
+    params:
+        stage=stage("features.feature", rule="sentence"),
+        score=code("substitution.features.sentence.score"),
+        window=setting("window"),
+        precision=setting("precision"),
+    log:
+        sharded("sentence", "log"),
+    benchmark:
+        sharded("sentence", "benchmark.tsv")
+    threads: gpu_threads
+    resources:
+        **MODEL_JOB,
+    conda:
+        ENVIRONMENT
+    shell:
+        RUN_STAGE
+
+
+rule validation:
+    """Compare the encoder's states with the target in place, and with each candidate."""
+    input:
+        instances=made_by("instances"),
+        candidates=made_by("candidates"),
+        models=by_setting(
+            "validation.mode", exact=pinned("masked_lm"), slot=pinned("slot_encoder")
+        ),
+    output:
+        table=sharded("validation"),
+    params:
+        stage=stage("features.feature", rule="validation"),
+        score=by_setting(
+            "validation.mode",
+            exact=code("substitution.features.validation.score"),
+            slot=code("substitution.features.slot.score"),
+        ),
+        window=setting("window"),
+        precision=setting("precision"),
+        layers=by_setting("validation.mode", exact=setting("validation.layers")),
+    log:
+        sharded("validation", "log"),
+    benchmark:
+        sharded("validation", "benchmark.tsv")
+    threads: gpu_threads
+    resources:
+        **MODEL_JOB,
+    conda:
+        ENVIRONMENT
+    shell:
+        RUN_STAGE
+
+
+rule learned:
+    """Score each candidate with the ranker's trees."""
+    input:
+        instances=made_by("instances"),
+        candidates=made_by("candidates"),
+        validation=made_by("validation"),
+        ranker=given_file("ranker_file"),
+    output:
+        table=sharded("learned"),
+    params:
+        stage=stage("features.feature", rule="learned"),
+        score=code("substitution.features.learned.score"),
+        window=setting("window"),
+    log:
+        sharded("learned", "log"),
+    benchmark:
+        sharded("learned", "benchmark.tsv")
+    resources:
+        **SMALL_JOB,
+    conda:
+        ENVIRONMENT
+    shell:
+        RUN_STAGE
+
+
+rule entailment:
+    """Ask whether the best candidates contradict the original sentence."""
+    input:
+        instances=made_by("instances"),
+        candidates=made_by("candidates"),
+        learned=made_by("learned"),
+        models=pinned("entailment"),
+    output:
+        table=sharded("entailment"),
+    params:
+        stage=stage("features.feature", rule="entailment"),
+        score=code("substitution.features.entailment.score"),
+        window=setting("window"),
+    log:
+        sharded("entailment", "log"),
+    benchmark:
+        sharded("entailment", "benchmark.tsv")
+    threads: gpu_threads
+    resources:
+        **MODEL_JOB,
+    conda:
+        ENVIRONMENT
+    shell:
+        RUN_STAGE

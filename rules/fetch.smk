@@ -1,21 +1,22 @@
 # The only rule that needs a network. It goes first, so that a failed download stops a run early.
+# Other rules say what it is to get, as with `pinned("masked_lm")`.
 
 
 rule fetch:
-    """Download models and pin their revisions, or get a dataset and read it into a table."""
+    """Download a model and pin its revision, or download a data file."""
     input:
-        planned_inputs(f"{CACHE}/{{source}}/{{key}}/{{file}}"),
+        none=from_run(lambda run: None),  # a damaged output is noticed through an input
     output:
-        f"{CACHE}/{{source}}/{{key}}/{{file}}",
+        pins=f"{CACHE}/{{kind}}/{{key}}/pins.json",
     params:
-        command=command,
+        stage=stage("fetch.fetch"),
+        download=detail("download"),
     log:
-        f"{CACHE}/{{source}}/{{key}}/{{file}}.log",
+        f"{CACHE}/{{kind}}/{{key}}/pins.json.log",
     localrule: True
     priority: 1
     wildcard_constraints:
-        source="|".join(FETCHED),
-        file=r"pins\.json|1-of-1\.parquet",
+        kind="models|data",
     resources:
         **SMALL_JOB,
     conda:

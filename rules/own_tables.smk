@@ -1,18 +1,23 @@
-# For a user's table, named under `datasets`.
+# For a user's table, named under the config key `datasets`.
 
 
 rule tagging:
     """Read the table, and work out each target's lemma, part of speech and form."""
     input:
-        planned_inputs(shard_file("tagging")),
+        texts=given_file(lambda run: run.table.path),
+        wordnet=made_by("wordnet"),
+        models=pinned("masked_lm"),
     output:
-        shard_file("tagging"),
+        table=cached("tagging"),
     params:
-        command=command,
+        stage=stage("own_tables.tagging"),
+        precision=setting("precision"),
+        only_labelled=from_run(lambda run: run.training and run.table.labelled < run.table.rows),
+        limit=from_run("limit"),
     log:
-        shard_file("tagging", ".log"),
+        cached("tagging", "log"),
     benchmark:
-        shard_file("tagging", ".benchmark.tsv")
+        cached("tagging", "benchmark.tsv")
     threads: gpu_threads
     resources:
         **MODEL_JOB,
@@ -25,13 +30,19 @@ rule tagging:
 rule substitutes:
     """Write the table again, with substitutes that fit each text."""
     input:
-        planned_inputs(result_files(SUBSTITUTES_FILES)[0]),
+        texts=given_file(lambda run: run.table.path),
+        instances=merged("instances"),
+        ranking=made_by("rank"),
+        learned=only_if(lambda run: "learned" in run.config.features, merged("features/learned")),
+        wordnet=made_by("wordnet"),
     output:
-        result_files(SUBSTITUTES_FILES),
+        csv=result("substitutes.csv"),
+        jsonl=result("substitutes.jsonl"),
     params:
-        command=command,
+        stage=stage("own_tables.substitutes"),
+        weights=setting("weights"),
     log:
-        f"{CACHE}/logs/{{dataset}}/substitutes.log",
+        result_log("substitutes"),
     localrule: True
     resources:
         **SMALL_JOB,

@@ -4,16 +4,20 @@
 rule train_pruner:
     """Learn to prune the wide pool, and prune the training items out of fold."""
     input:
-        planned_inputs(f"{CACHE}/train_pruner/{PRUNER_FILES[0]}"),
+        instances=made_by("instances"),
+        pool=made_by("pool"),
     output:
-        [f"{CACHE}/train_pruner/{name}" for name in PRUNER_FILES],
+        table=cached("train_pruner"),
+        pruner=cached("train_pruner", "json"),
     params:
-        command=command,
+        stage=stage("ranker.train_pruner"),
+        window=setting("window"),
+        candidate_count=setting("candidates.count"),
     log:
-        f"{CACHE}/train_pruner/{{key}}/1-of-1.log",
+        cached("train_pruner", "log"),
     benchmark:
-        f"{CACHE}/train_pruner/{{key}}/1-of-1.benchmark.tsv"
-    threads: PLAN.config.threads
+        cached("train_pruner", "benchmark.tsv")
+    threads: CONFIG.threads
     resources:
         **needs(mem_mb=8000, minutes=60),
     conda:
@@ -25,16 +29,23 @@ rule train_pruner:
 rule train_ranker:
     """Learn the final score, and store it with the pruner."""
     input:
-        planned_inputs(f"{RESULTS}/{{dataset}}/{RANKER_FILE}"),
+        instances=made_by("instances", Run.for_ranker),
+        candidates=made_by("train_pruner", Run.for_ranker),
+        pruner=made_by("train_pruner", Run.for_ranker, output="pruner"),
+        validation=made_by("validation", Run.for_ranker),
     output:
-        f"{RESULTS}/{{dataset}}/{RANKER_FILE}",
+        ranker=result("ranker.json"),
     params:
-        command=command,
+        stage=stage("ranker.train_ranker"),
+        dataset=from_run("name"),
+        split=from_run("dataset.training_split"),
+        credit=from_run("dataset.credit"),
+        settings=from_run(lambda run: run.config.ranker_settings()),
     log:
-        f"{CACHE}/logs/{{dataset}}/train_ranker.log",
+        result_log("train_ranker"),
     benchmark:
-        f"{CACHE}/logs/{{dataset}}/train_ranker.benchmark.tsv"
-    threads: PLAN.config.threads
+        result_log("train_ranker", "benchmark.tsv")
+    threads: CONFIG.threads
     resources:
         **needs(mem_mb=8000, minutes=60),
     conda:

@@ -4,16 +4,14 @@
 rule merge:
     """Join a stage's shards into one table."""
     input:
-        planned_inputs(f"{RESULTS}/{{dataset}}/{{table}}.parquet"),
+        shards=from_run(shards_to_merge),
     output:
-        f"{RESULTS}/{{dataset}}/{{table}}.parquet",
+        table=result("{table}.parquet"),
     params:
-        command=command,
+        stage=stage("results.merge"),
     log:
-        f"{CACHE}/logs/{{dataset}}/{{table}}.log",
+        result_log("{table}"),
     localrule: True
-    wildcard_constraints:
-        table=f"(?:{GAP_FOLDER}/)?(?:instances|pool|candidates|features/(?:{'|'.join(PLAN.config.features)}))",
     resources:
         **SMALL_JOB,
     conda:
@@ -25,16 +23,22 @@ rule merge:
 rule rank:
     """Weigh the features, and write the official prediction files."""
     input:
-        planned_inputs(result_files(rank_files(GENERATIVE_KINDS))[0]),
+        instances=merged("instances"),
+        candidates=merged("candidates"),
+        features=merged_features(),
     output:
-        result_files(rank_files(GENERATIVE_KINDS)),
+        table=result("ranking.parquet"),
+        best=result("predictions.best"),
+        oot=result("predictions.oot"),
     params:
-        command=command,
+        stage=stage("results.rank"),
+        weights=setting("weights"),
+        standardise=setting("standardise"),
     log:
-        f"{CACHE}/logs/{{dataset}}/rank.log",
+        result_log("rank"),
     localrule: True
     wildcard_constraints:
-        dataset=datasets_pattern(swords=False),
+        dataset=one_of(name for name, each in DATASETS.items() if not each.is_swords),
     resources:
         **SMALL_JOB,
     conda:
@@ -43,32 +47,76 @@ rule rank:
         RUN_STAGE
 
 
-use rule rank as rank_swords with:
-    output:
-        result_files(rank_files(SWORDS_KINDS)),
-    wildcard_constraints:
-        dataset=datasets_pattern(swords=True),
-
-
-use rule rank as rank_given with:
+rule rank_swords:
+    """The same for SWORDS, which has one more prediction file."""
     input:
-        planned_inputs(result_files(rank_files(GAP_KINDS))[0]),
+        instances=merged("instances"),
+        candidates=merged("candidates"),
+        features=merged_features(),
     output:
-        result_files(rank_files(GAP_KINDS)),
+        table=result("ranking.parquet"),
+        best=result("predictions.best"),
+        oot=result("predictions.oot"),
+        swords=result("predictions.lsr.json"),
+    params:
+        stage=stage("results.rank", rule="rank_swords"),
+        weights=setting("weights"),
+        standardise=setting("standardise"),
     log:
-        f"{CACHE}/logs/{{dataset}}/rank_given.log",
+        result_log("rank_swords"),
+    localrule: True
+    wildcard_constraints:
+        dataset=one_of(name for name, each in DATASETS.items() if each.is_swords),
+    resources:
+        **SMALL_JOB,
+    conda:
+        ENVIRONMENT
+    shell:
+        RUN_STAGE
+
+
+rule rank_given:
+    """The same for given candidates."""
+    input:
+        instances=merged("gap/instances"),
+        candidates=merged("gap/candidates"),
+        features=merged_features("gap/"),
+    output:
+        table=result("gap/ranking.parquet"),
+        ranked=result("predictions.ranked"),
+    params:
+        stage=stage("results.rank", rule="rank_given"),
+        weights=setting("weights"),
+        standardise=setting("standardise"),
+    log:
+        result_log("rank_given"),
+    localrule: True
+    resources:
+        **SMALL_JOB,
+    conda:
+        ENVIRONMENT
+    shell:
+        RUN_STAGE
 
 
 rule metrics:
-    """Score the prediction files."""
+    """Score the prediction files, and record what made them."""
     input:
-        planned_inputs(result_files(METRICS_FILES)[0]),
+        instances=merged("instances"),
+        pool=merged("pool"),
+        ranking=made_by("rank"),
+        predictions=from_run(prediction_files),
+        ranker=given_file("ranker_file"),
+        substitutes=only_if(lambda run: run.dataset.table, made_by("substitutes")),
     output:
-        result_files(METRICS_FILES),
+        metrics=result("metrics.json"),
+        config=result("config.yaml"),
     params:
-        command=command,
+        stage=stage("results.metrics"),
+        scope=from_run("scope"),
+        config=from_run("config.portable"),
     log:
-        f"{CACHE}/logs/{{dataset}}/metrics.log",
+        result_log("metrics"),
     localrule: True
     resources:
         **SMALL_JOB,
@@ -78,10 +126,27 @@ rule metrics:
         RUN_STAGE
 
 
-use rule metrics as gap with:
+rule gap:
+    """Score the ranking of given candidates."""
     input:
-        planned_inputs(result_files(GAP_FILES)[0]),
+        instances=merged("gap/instances"),
+        pool=merged("gap/pool"),
+        ranking=made_by("rank_given"),
+        predictions=from_run(lambda run: {"ranked": run.made_by("rank_given", "ranked")}),
+        ranker=given_file("ranker_file"),
     output:
-        result_files(GAP_FILES),
+        metrics=result("gap.json"),
+        config=result("gap/config.yaml"),
+    params:
+        stage=stage("results.metrics", rule="gap"),
+        scope=from_run("scope"),
+        config=from_run("config.portable"),
     log:
-        f"{CACHE}/logs/{{dataset}}/gap.log",
+        result_log("gap"),
+    localrule: True
+    resources:
+        **SMALL_JOB,
+    conda:
+        ENVIRONMENT
+    shell:
+        RUN_STAGE

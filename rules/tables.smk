@@ -1,18 +1,40 @@
-# Built once for a set of models, and shared by every dataset.
+# Built once for a set of models, and used by every dataset.
+
+
+rule wordnet:
+    """Read WordNet's database files into one table."""
+    input:
+        files=from_run(downloads.wordnet_files),
+    output:
+        table=cached("wordnet"),
+    params:
+        stage=stage("tables.wordnet", shared=True),
+        checksums=MANIFEST.wordnet.files,
+    log:
+        cached("wordnet", "log"),
+    localrule: True
+    resources:
+        **SMALL_JOB,
+    conda:
+        ENVIRONMENT
+    shell:
+        RUN_STAGE
 
 
 rule word_table:
     """Describe and embed the common words, which the wide pool searches."""
     input:
-        planned_inputs(shard_file("word_table")),
+        wordnet=made_by("wordnet"),
+        models=pinned("masked_lm", "senses"),
     output:
-        shard_file("word_table"),
+        table=cached("word_table"),
     params:
-        command=command,
+        stage=stage("tables.word_table", shared=True),
+        precision=setting("precision"),
     log:
-        shard_file("word_table", ".log"),
+        cached("word_table", "log"),
     benchmark:
-        shard_file("word_table", ".benchmark.tsv")
+        cached("word_table", "benchmark.tsv")
     threads: gpu_threads
     resources:
         **MODEL_JOB,
@@ -25,15 +47,18 @@ rule word_table:
 rule gloss_table:
     """Embed the commonest glosses, which saves time on a large dataset."""
     input:
-        planned_inputs(shard_file("gloss_table")),
+        wordnet=made_by("wordnet"),
+        word_table=made_by("word_table"),
+        models=pinned("senses"),
     output:
-        shard_file("gloss_table"),
+        table=cached("gloss_table"),
     params:
-        command=command,
+        stage=stage("tables.gloss_table"),
+        precision=setting("precision"),
     log:
-        shard_file("gloss_table", ".log"),
+        cached("gloss_table", "log"),
     benchmark:
-        shard_file("gloss_table", ".benchmark.tsv")
+        cached("gloss_table", "benchmark.tsv")
     threads: gpu_threads
     resources:
         **MODEL_JOB,

@@ -1,15 +1,20 @@
+# Fine-tuning the sentence encoder. These rules work on a training split, whatever is scored.
+
+
 rule back_translation:
     """Translate the training sentences there and back."""
     input:
-        planned_inputs(shard_file("back_translation")),
+        instances=made_by("instances"),
+        models=from_run(downloads.translator),
     output:
-        shard_file("back_translation"),
+        table=sharded("back_translation"),
     params:
-        command=command,
+        stage=stage("training.back_translation"),
+        window=setting("window"),
     log:
-        shard_file("back_translation", ".log"),
+        sharded("back_translation", "log"),
     benchmark:
-        shard_file("back_translation", ".benchmark.tsv")
+        sharded("back_translation", "benchmark.tsv")
     threads: gpu_threads
     resources:
         **MODEL_JOB,
@@ -22,15 +27,23 @@ rule back_translation:
 rule pairs:
     """Pair each training sentence with its substituted versions."""
     input:
-        planned_inputs(shard_file("pairs")),
+        instances=made_by("instances"),
+        back_translation=made_by("back_translation", Run.for_back_translation),
+        candidates=only_if(
+            lambda run: run.config.finetuning.labels.wrong is not None, made_by("candidates")
+        ),
+        wordnet=made_by("wordnet"),
+        models=pinned("senses"),
     output:
-        shard_file("pairs"),
+        table=cached("pairs"),
     params:
-        command=command,
+        stage=stage("training.pairs"),
+        window=setting("window"),
+        sense_method=setting("sense_method"),
     log:
-        shard_file("pairs", ".log"),
+        cached("pairs", "log"),
     benchmark:
-        shard_file("pairs", ".benchmark.tsv")
+        cached("pairs", "benchmark.tsv")
     threads: gpu_threads
     resources:
         **MODEL_JOB,
@@ -43,15 +56,22 @@ rule pairs:
 rule finetune:
     """Fine-tune the sentence encoder on the pairs."""
     input:
-        planned_inputs(f"{CACHE}/finetune/{ENCODER_FILE}"),
+        pairs=made_by("pairs"),
+        models=pinned("sentence_encoder"),
     output:
-        f"{CACHE}/finetune/{ENCODER_FILE}",
+        encoder=f"{CACHE}/finetune/{{key}}/encoder/lexsubcon.json",
     params:
-        command=command,
+        stage=stage("training.finetune"),
+        labels=setting("finetuning.labels"),
+        epochs=setting("finetuning.epochs"),
+        batch_size=setting("finetuning.batch_size"),
+        learning_rate=setting("finetuning.learning_rate"),
+        warmup=setting("finetuning.warmup"),
+        seed=setting("seed"),
     log:
-        f"{CACHE}/finetune/{{key}}/1-of-1.log",
+        cached("finetune", "log"),
     benchmark:
-        f"{CACHE}/finetune/{{key}}/1-of-1.benchmark.tsv"
+        cached("finetune", "benchmark.tsv")
     threads: gpu_threads
     resources:
         **needs(mem_mb=12000, minutes=120, gpu=True),

@@ -5,3 +5,5 @@ resources:
 rerun-incomplete: true
 # A file that was only touched, or rebuilt with the same content, then reruns nothing.
 max-checksum-file-size: 1GB
+# All but `input`. A cache key covers a job's inputs, and a stale job has one more than usual.
+rerun-triggers: [mtime, params, code, software-env]

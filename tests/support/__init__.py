@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from lexsubcon.instances import Instance
+from lexsubcon.core.instances import Instance
 from lexsubcon.lexicon.inflection import infer_tag
 
 PROJECT = Path(__file__).resolve().parents[2]

@@ -13,8 +13,6 @@ from pathlib import Path
 
 import yaml
 
-from lexsubcon.config import load_config
-from lexsubcon.planning.plan import Plan
 from support import PROJECT
 from support.warm_start import warm_environment
 
@@ -57,18 +55,13 @@ class Run:
 
 
 class Checkout:
-    def __init__(self, root, config, wordnet_file):
+    def __init__(self, root, config):
         self.root = root
         for folder in ("pipeline", "rules", "resources", "profiles", "envs"):
             shutil.copytree(PROJECT / folder, root / folder)
         shutil.copy(PROJECT / "Snakefile", root)
         compileall.compile_dir(root / "pipeline", quiet=1)  # or every job may compile it again
         (root / "test.yaml").write_text(yaml.safe_dump({**config, "threads": 1}))
-        # Reading WordNet is slow, and `make sample` runs that rule.
-        plan = Plan(load_config({"results_dir": str(root / "results")}))
-        (table,) = (Path(path) for path in plan.steps.by_output if "/cache/wordnet/" in path)
-        table.parent.mkdir(parents=True)
-        shutil.copy(wordnet_file, table)
 
     def command(self, *config, flags=(), target=TARGET):
         command = [sys.executable, "-m", "snakemake", *target.split(), "--cores=2", *flags]

@@ -4,12 +4,12 @@ import random
 
 import polars as pl
 
-from lexsubcon.evaluation.answers import answers
-from lexsubcon.evaluation.reference import run_reference
-from lexsubcon.files import write_json
+from lexsubcon.benchmark.evaluation.answers import answers
+from lexsubcon.benchmark.evaluation.reference import run_reference
+from lexsubcon.core.schemas import INSTANCES
+from lexsubcon.io.files import write_json
 from lexsubcon.metrics.summary import summarise
-from lexsubcon.ranking import KEYS, rank
-from lexsubcon.stages.instances import SCHEMA
+from lexsubcon.substitution.ranking import KEYS, rank
 from support.stages import run_stage
 
 # Each of the official scorer's quirks has a word here.
@@ -46,7 +46,7 @@ class MadeUpRun:
             keys += [
                 (str(number), w) for w in draw.sample(WORDS, draw.randint(0 if number else 12, 16))
             ]
-        instances = pl.DataFrame(rows, SCHEMA, orient="row")
+        instances = pl.DataFrame(rows, INSTANCES, orient="row")
         return cls(instances, pl.DataFrame(keys, KEYS, orient="row"), seed)
 
     def ranking(self, weights=None):
@@ -64,8 +64,8 @@ class MadeUpRun:
         result["signature"] = {**signature, "models": {}, "weights": self.weights}
         write_json(folder / "metrics.json", result)
         write_json(folder / "ablation.json", {"rows": {}, "notes": []})
-        inputs = {"instances": self.instances, "rank": self.ranking()}
+        inputs = {"instances": self.instances, "ranking": self.ranking()}
         inputs |= {name: folder / f"{name}.json" for name in ("metrics", "ablation")}
         settings = {"config": {"preset": "paper"}, "results_dir": "my results"}
         settings |= {"swords": self.swords, "published": published or {}}
-        return run_stage("report", folder, inputs, ["report.html"], **settings)
+        return run_stage("reports.report", folder, inputs, ("page", "report.html"), **settings)

@@ -1,23 +1,20 @@
 """Runs a stage that needs no model, in this process."""
 
-from importlib import import_module
-
 import polars as pl
+from pydantic_core import to_jsonable_python
 
-from lexsubcon import tables
-from lexsubcon.models.toolkit import Toolkit
-from lexsubcon.stages.job import Job
+from lexsubcon.io import tables
+from lexsubcon.workflow.running import Order, run_job
 
 
-def run_stage(stage, folder, inputs, outputs=("output.parquet",), **settings):
-    """Its first output, from its inputs. Each is a table or a path."""
-    paths = {}
+def run_stage(stage, folder, inputs, output=("table", "output.parquet"), **params):
+    """Its one output, from its inputs. Each is a table or a path."""
+    paths = {name: folder / f"{name}.parquet" for name in inputs}
     for name, given in inputs.items():
-        paths[name] = [given]
         if isinstance(given, pl.DataFrame):
-            paths[name] = [folder / f"{name}.parquet"]
-            tables.write(given, paths[name][0], {})
-    written = [folder / name for name in outputs]
-    job = Job(stage, settings, paths, written, 1, 1, Toolkit({}, "cpu", None), {})
-    import_module(f"lexsubcon.stages.{stage}").run(job)
-    return tables.read(written[0]) if written[0].suffix == ".parquet" else written[0]
+            tables.write(given, paths[name], {})
+        else:
+            paths[name] = given
+    given, written = {name: [str(path)] for name, path in paths.items()}, folder / output[1]
+    run_job(Order("test", stage, to_jsonable_python(params), {}, given, {output[0]: str(written)}))
+    return tables.read(written) if written.suffix == ".parquet" else written

@@ -8,7 +8,7 @@ import numpy as np
 from gensim.models import FastText
 from gensim.models.fasttext import save_facebook_model
 
-from lexsubcon.locations import RESOURCES
+from lexsubcon.core.locations import RESOURCES
 
 
 def write_vectors(folder):

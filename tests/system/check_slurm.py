@@ -21,7 +21,7 @@ from pathlib import Path
 import yaml
 from one_node_slurm import one_node_slurm, output, wait_until
 
-from lexsubcon import tables
+from lexsubcon.io import tables
 
 LEXSUBCON = Path(sys.executable).with_name("lexsubcon")
 SHARDS = 2

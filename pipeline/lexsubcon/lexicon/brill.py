@@ -4,7 +4,7 @@ import re
 
 from textblob.en import lexicon, parser
 
-from lexsubcon.instances import Instance
+from lexsubcon.core.instances import Instance
 
 TOKEN = re.compile(r"n't|'\w+|\w+?(?=n't)|\w+(?:-\w+)*|\S")
 PARTS_OF_SPEECH = {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}

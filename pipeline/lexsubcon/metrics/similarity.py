@@ -6,8 +6,8 @@ An undefined one is NaN.
 import numpy as np
 from scipy.stats import rankdata
 
+from lexsubcon.core.vectors import Floats, dots
 from lexsubcon.metrics.bootstrap import SEED, interval
-from lexsubcon.vectors import Floats, dots
 
 RESAMPLES = 1000
 

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 
-from lexsubcon.datasets.swords import Target
+from lexsubcon.lexicon import inflection
 from lexsubcon.metrics.semeval import Answers
 from lexsubcon.metrics.tally import Tally
 
@@ -11,6 +12,21 @@ DEPTH = 10
 # The least share of TRUE labels that makes a substitute acceptable, or conceivable.
 THRESHOLDS = {"a": 0.5001, "c": 0.1}
 Lemmatise = Callable[[str, str], str]
+
+
+@dataclass(frozen=True)
+class Target:
+    text: str
+    start: int
+    word: str
+    pos: str
+    labels: dict[str, list[str]]  # for each rated substitute: TRUE, FALSE or UNSURE, per annotator
+    coinco_ids: list[str]
+
+    @property
+    def lemma(self) -> str:
+        """The task gives a system no lemma, so the one that the file has from CoInCo is unread."""
+        return (*inflection.lemmas(self.word.lower(), self.pos), self.word.lower())[0]
 
 
 def f_at_10(

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import torch
 
-from lexsubcon.errors import gpu_too_small
+from lexsubcon.core.errors import gpu_too_small
 
 T = TypeVar("T")
 TOKENS_PER_BATCH = {"cpu": 1536, "cuda": 8192}

@@ -4,7 +4,7 @@ import os
 
 import torch
 
-from lexsubcon.errors import LexSubConError
+from lexsubcon.core.errors import LexSubConError
 
 
 def select_device(requested: str, threads: int) -> str:

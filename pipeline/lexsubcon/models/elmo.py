@@ -13,9 +13,9 @@ from torch import Tensor
 from torch.nn.functional import conv1d
 from torch.nn.utils.rnn import pad_sequence
 
-from lexsubcon.errors import LexSubConError
+from lexsubcon.core.errors import LexSubConError
+from lexsubcon.core.vectors import Floats, as_array
 from lexsubcon.models.batching import TOKENS_PER_BATCH, Batcher
-from lexsubcon.vectors import Floats, as_array
 
 SENTENCE_START, SENTENCE_END, WORD_START, WORD_END, PADDING = range(256, 261)
 ACTIVATIONS = {"relu": torch.relu, "tanh": torch.tanh}

@@ -5,9 +5,9 @@ from typing import Any
 
 import torch
 
+from lexsubcon.core.vectors import Floats, as_array
 from lexsubcon.models.batching import Batcher
 from lexsubcon.models.sequences import Collator, TokenSequence
-from lexsubcon.vectors import Floats, as_array
 
 # On a CPU each sequence runs alone, so that not even its last bit depends on another.
 TOKENS_PER_BATCH = {"cpu": 1, "cuda": 16384}

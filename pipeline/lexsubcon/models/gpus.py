@@ -12,8 +12,8 @@ from urllib.parse import quote
 import torch
 from filelock import FileLock, Timeout
 
-from lexsubcon.files import reporting_write_failure
-from lexsubcon.locations import downloads
+from lexsubcon.core.locations import downloads
+from lexsubcon.io.files import reporting_write_failure
 
 VISIBLE = "CUDA_VISIBLE_DEVICES"
 

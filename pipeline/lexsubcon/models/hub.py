@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from lexsubcon import files
-from lexsubcon.errors import LexSubConError
+from lexsubcon.core.errors import LexSubConError
+from lexsubcon.io import files
 from lexsubcon.models.pins import Pin, hub_folder
 
 TIMEOUT_SECONDS = 30.0

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import torch
 
-from lexsubcon.errors import LexSubConError
+from lexsubcon.core.errors import LexSubConError
+from lexsubcon.core.vectors import Floats, as_array
 from lexsubcon.models.int8_graph import encoder_graph, find_outliers, head_graph
 from lexsubcon.models.sequences import Collator, TokenSequence
-from lexsubcon.vectors import Floats, as_array
 
 ARCHITECTURES = ("bert", "roberta", "xlm-roberta", "mpnet")
 TOKENS_PER_BATCH = 256  # more would push the activations out of the CPU's cache

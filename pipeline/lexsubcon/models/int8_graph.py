@@ -15,7 +15,7 @@ import torch
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-from lexsubcon.vectors import as_array
+from lexsubcon.core.vectors import as_array
 
 # Without VNNI, x86 adds pairs of products in 16 bits, which 8-bit weights would overflow.
 LARGEST_WEIGHT = 63

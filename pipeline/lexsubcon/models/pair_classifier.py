@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 from transformers import AutoModelForSequenceClassification
 
-from lexsubcon.errors import LexSubConError
+from lexsubcon.core.errors import LexSubConError
 from lexsubcon.models.batching import TOKENS_PER_BATCH, Batcher
 from lexsubcon.models.loading import load_model, load_tokenizer
 

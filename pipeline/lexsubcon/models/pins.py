@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from lexsubcon import files
-from lexsubcon.errors import LexSubConError
+from lexsubcon.core.errors import LexSubConError
+from lexsubcon.io import files
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,12 @@ import numpy as np
 import torch
 from transformers import AutoModelForMaskedLM
 
-from lexsubcon.errors import LexSubConError
+from lexsubcon.core.errors import LexSubConError
+from lexsubcon.core.vectors import Floats, as_array
 from lexsubcon.models.loading import load_model
 from lexsubcon.models.runners import make_runner
 from lexsubcon.models.sequences import TokenSequence, max_tokens
 from lexsubcon.models.wordpieces import WordPieces
-from lexsubcon.vectors import Floats, as_array
 
 
 class ProposalLM(WordPieces):

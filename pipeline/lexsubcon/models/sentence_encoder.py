@@ -7,12 +7,12 @@ import numpy as np
 import torch
 from sentence_transformers import SentenceTransformer
 
-from lexsubcon.errors import LexSubConError
+from lexsubcon.core.errors import LexSubConError
+from lexsubcon.core.vectors import Floats, as_array, unit
 from lexsubcon.models.batching import TOKENS_PER_BATCH, Batcher
 from lexsubcon.models.int8 import Int8Runner
 from lexsubcon.models.loading import LOCAL_ONLY, reporting_failure
 from lexsubcon.models.sequences import TokenSequence
-from lexsubcon.vectors import Floats, as_array, unit
 
 
 def load_sentence_transformer(folder: Path, device: str) -> SentenceTransformer:

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from lexsubcon.vectors import Floats, as_array
+from lexsubcon.core.vectors import Floats, as_array
 
 HIDDEN = np.float32(-1e4)  # weighs exactly nothing after a softmax, and fits half precision
 

@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 from transformers import AutoModel
 
-from lexsubcon.instances import Instance
+from lexsubcon.core.instances import Instance
+from lexsubcon.core.vectors import Floats
 from lexsubcon.models.loading import load_model
 from lexsubcon.models.runners import make_runner
 from lexsubcon.models.sequences import TokenSequence, max_tokens
 from lexsubcon.models.wordpieces import Encoding, WordPieces
-from lexsubcon.vectors import Floats
 
 PIECES_PER_SEQUENCE = 128  # attention is quadratic, so a long list is split
 

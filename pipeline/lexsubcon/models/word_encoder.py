@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 from transformers import AutoModel
 
-from lexsubcon.errors import LexSubConError
-from lexsubcon.instances import Span
+from lexsubcon.core.errors import LexSubConError
+from lexsubcon.core.instances import Span
+from lexsubcon.core.vectors import Floats, as_array
 from lexsubcon.models.loading import load_model, load_tokenizer
 from lexsubcon.models.runners import make_runner
 from lexsubcon.models.sequences import TokenSequence, max_tokens
 from lexsubcon.models.wordpieces import MAX_TARGET_PIECES
-from lexsubcon.vectors import Floats, as_array
 
 RESERVED_POSITIONS = 4  # two special tokens, and the two that RoBERTa leaves out
 

@@ -7,8 +7,8 @@ import numpy as np
 from gensim.models import KeyedVectors
 from gensim.models.fasttext import load_facebook_vectors
 
-from lexsubcon.errors import LexSubConError
-from lexsubcon.vectors import Floats
+from lexsubcon.core.errors import LexSubConError
+from lexsubcon.core.vectors import Floats
 
 
 def read_vectors(path: Path, kind: str, words: Iterable[str]) -> dict[str, Floats]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from lexsubcon.instances import Instance
+from lexsubcon.core.instances import Instance
 from lexsubcon.models.loading import load_tokenizer
 
 MAX_TARGET_PIECES = 32

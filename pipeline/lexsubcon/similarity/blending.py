@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from lexsubcon.errors import LexSubConError
-from lexsubcon.vectors import Floats
+from lexsubcon.core.errors import LexSubConError
+from lexsubcon.core.vectors import Floats
 
 FOLDS = 10
 SCALE = (0, 10)

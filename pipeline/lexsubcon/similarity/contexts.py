@@ -3,16 +3,9 @@
 import unicodedata
 from dataclasses import dataclass
 
-from lexsubcon.errors import LexSubConError
-from lexsubcon.instances import Span
-from lexsubcon.queries import MAX_TEXT_CHARACTERS, STARRED, Query, check_text, locate
-
-LANGUAGES = {"en": "English", "hr": "Croatian", "fi": "Finnish", "sl": "Slovene"}
-LANGUAGE_CODES = {
-    **{name.lower(): code for code, name in LANGUAGES.items()},
-    **{code: code for code in LANGUAGES},
-    "slovenian": "sl",
-}
+from lexsubcon.core.errors import LexSubConError
+from lexsubcon.core.instances import Span
+from lexsubcon.core.queries import MAX_TEXT_CHARACTERS, STARRED, Query, check_text, locate
 
 
 @dataclass(frozen=True)
@@ -29,18 +22,6 @@ class Context:
 class Pair:
     lemmas: tuple[str, str]
     contexts: tuple[Context, Context]
-
-
-def language_code(name: object) -> str:
-    if code := LANGUAGE_CODES.get(str(name).strip().lower()):
-        return code
-    known = ", ".join(f"{code} ({language})" for code, language in LANGUAGES.items())
-    raise LexSubConError(f"unknown language {str(name)[:30]!r}; choose from {known}")
-
-
-def group_of(language: str) -> str:
-    """The other languages have few pairs, so they share their models and their fitted line."""
-    return "english" if language == "en" else "other"
 
 
 def read_marks(marked: str, what: str = "the text") -> Context:

@@ -8,11 +8,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lexsubcon.core.vectors import Floats, dots, unit
 from lexsubcon.models.word_encoder import WordEncoder
 from lexsubcon.similarity.contexts import Context
-from lexsubcon.similarity.shipped import reference_file
+from lexsubcon.similarity.data_files import reference_file
 from lexsubcon.similarity.words import content_spans
-from lexsubcon.vectors import Floats, dots, unit
 
 SMALLEST_DEVIATION = 1e-6
 

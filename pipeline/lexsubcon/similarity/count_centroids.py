@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lexsubcon.core.vectors import Floats, dots, unit
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.similarity.contexts import Pair
 from lexsubcon.similarity.words import content_words
-from lexsubcon.vectors import Floats, dots, unit
 
 
 def measure(pairs: Sequence[Pair], language: str, toolkit: Toolkit) -> dict[str, Floats]:

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
+from lexsubcon.core.progress import chunks
+from lexsubcon.core.vectors import Floats, dots, unit
 from lexsubcon.models.elmo import Elmo
 from lexsubcon.models.toolkit import Toolkit
-from lexsubcon.progress import chunks
 from lexsubcon.similarity.contexts import Context, Pair
-from lexsubcon.similarity.given_files import elmo_files
-from lexsubcon.vectors import Floats, dots, unit
+from lexsubcon.similarity.data_files import elmo_files
 
 TOKEN = re.compile(r"\w+|[^\w\s]")
 CONTEXTS_PER_CHUNK = 128

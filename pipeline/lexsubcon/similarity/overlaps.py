@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from lexsubcon.vectors import Floats, dots, unit
+from lexsubcon.core.vectors import Floats, dots, unit
 
 
 def substitute_profile(lemma: str, scored: Iterable[tuple[str, float]]) -> dict[str, float]:

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from lexsubcon.core.vectors import Floats, dots, unit
 from lexsubcon.similarity.contexts import Context, Pair
 from lexsubcon.similarity.count_centroids import signs
 from lexsubcon.similarity.words import content_words
-from lexsubcon.vectors import Floats, dots, unit
 
 DISTANCE_DIVISOR = 10
 Vectors = Mapping[str, Floats]

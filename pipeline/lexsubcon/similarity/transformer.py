@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lexsubcon.core.progress import chunks
+from lexsubcon.core.vectors import Floats
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.models.word_encoder import WordEncoder
-from lexsubcon.progress import chunks
 from lexsubcon.similarity.contexts import Pair
 from lexsubcon.similarity.cosines import Cosines
 from lexsubcon.similarity.static_vectors import measure_vectors, needed_words
-from lexsubcon.vectors import Floats
 
 CONTEXTS_PER_CHUNK = 128
 

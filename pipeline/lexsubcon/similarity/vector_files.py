@@ -4,11 +4,11 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 
+from lexsubcon.core.vectors import Floats
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.models.word_vectors import read_vectors
 from lexsubcon.similarity.contexts import Pair
 from lexsubcon.similarity.static_vectors import measure_vectors, needed_words
-from lexsubcon.vectors import Floats
 
 logger = logging.getLogger(__name__)
 

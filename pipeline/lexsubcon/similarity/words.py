@@ -4,7 +4,7 @@ import re
 
 import stopwordsiso
 
-from lexsubcon.instances import Span
+from lexsubcon.core.instances import Span
 
 WORD = re.compile(r"\w+")
 

@@ -19,12 +19,12 @@ def kill(folder, job, group):
         os.killpg(group, signal.SIGKILL)
         os.kill(os.getpid(), signal.SIGKILL)
 
-    if not (marker := Path(folder, job["name"])).exists():
+    if not (marker := Path(folder, job["rule"])).exists():
         os.fsync = die
 
 
 def no_space(stage, job, group):
-    if job["name"] == stage:
+    if job["rule"] == stage:
         resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
 
 
@@ -38,5 +38,5 @@ def meet(folder, job, group):
             assert time.monotonic() < deadline, "the shards did not run side by side"
             time.sleep(0.05)
 
-    if job["name"] == "pool":
+    if job["rule"] == "pool":
         os.fsync = wait

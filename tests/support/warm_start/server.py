@@ -3,6 +3,7 @@
 The imports take six seconds, and a tiny model's job one. `make sample` starts its jobs cold.
 """
 
+import atexit
 import gc
 import io
 import json
@@ -36,6 +37,7 @@ class Fork(socketserver.StreamRequestHandler):
         os.chdir(folder)
         os.environ.update(environment)
         status = 0
+        atexit._clear()  # those are the server's
         try:
             run_snakemake() if sys.argv[0] == "snakemake" else run_job(group)
         except SystemExit as end:
@@ -45,6 +47,7 @@ class Fork(socketserver.StreamRequestHandler):
         except Exception:
             status = 1
             traceback.print_exc()
+        atexit._run_exitfuncs()
         sys.stdout.flush()
         self.wfile.write(b"%d" % bool(status))
 

@@ -1,0 +1,1 @@
+"""The library's entry points, and the user's cache behind them."""

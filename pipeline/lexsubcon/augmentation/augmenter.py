@@ -1,0 +1,90 @@
+"""Scores each eligible word of some rows once, and draws their variants."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from os.path import commonprefix
+
+from lexsubcon.augmentation.closeness import close_ones
+from lexsubcon.augmentation.drawing import Draw, Site, draw_variants
+from lexsubcon.augmentation.eligibility import Eligibility
+from lexsubcon.augmentation.passages import Edit, Passage
+from lexsubcon.config.sections import Variation
+from lexsubcon.core.instances import MAX_CHARACTERS_PER_WORD, Span
+from lexsubcon.core.queries import Target
+from lexsubcon.substitution.engine import Engine
+from lexsubcon.substitution.suggestions import Substitute, Suggestion
+from lexsubcon.substitution.wording.fitting import LOOK_BACK
+from lexsubcon.substitution.wording.tagging import WINDOW
+
+TARGETS_PER_BATCH = 64
+SUBSTITUTES_PER_WORD = 10
+NEARBY_CHARACTERS = 60
+
+
+class Augmenter:
+    def __init__(self, engine: Engine, variation: Variation) -> None:
+        self._engine, self._variation = engine, variation
+        self._eligibility = Eligibility(engine.wordnet, variation.protected)
+        # All that the models see. A whole text would be copied for each substitute of each word.
+        self._reach = max(engine.window, WINDOW) * MAX_CHARACTERS_PER_WORD + LOOK_BACK
+
+    def draw(self, rows: Sequence[Sequence[Passage]]) -> list[list[Draw]]:
+        passages = [passage for row in rows for passage in row]
+        frozen = list(map(self._eligibility.frozen, passages))
+        spans = list(map(self._eligibility.targets, passages, frozen))
+        found = self._suggest(
+            self._cut(each.text, span)
+            for each, own in zip(passages, spans, strict=True)
+            for span in own
+        )
+        sites = (
+            [site for span in own if (site := self._site(each, fixed, span, next(found))).options]
+            for each, fixed, own in zip(passages, frozen, spans, strict=True)
+        )
+        variation = self._variation
+        settings = (variation.variants, variation.rate, variation.seed)
+        return [draw_variants(row, list(islice(sites, len(row))), *settings) for row in rows]
+
+    def _cut(self, text: str, span: Span) -> Target:
+        first = max(0, span[0] - self._reach)
+        return Target(text[first : span[1] + self._reach], span[0] - first, span[1] - first)
+
+    def _suggest(self, targets: Iterator[Target]) -> Iterator[Suggestion]:
+        while batch := list(islice(targets, TARGETS_PER_BATCH)):
+            yield from self._engine.suggest(batch, SUBSTITUTES_PER_WORD)
+
+    def _site(self, passage: Passage, frozen: bytearray, span: Span, found: Suggestion) -> Site:
+        start, end = span
+        site = Site(start, end, [], [])
+        nearby = passage.text[max(0, start - NEARBY_CHARACTERS) : end + NEARBY_CHARACTERS].lower()
+        usable = [
+            each
+            for each in found.substitutes
+            if (each.confidence or 0) >= self._variation.min_score
+            and self._eligibility.admits(each.word)
+            and not re.search(rf"\b{re.escape(each.word)}\b", nearby)  # `large and large`
+            and (passage.tokens is None or each.word.isalpha())
+        ]
+        for each in close_ones(found, usable, self._engine.toolkit):
+            edits = (*_article_edit(found, each, start), Edit(start, end, each.word))
+            if all(_is_free(edit, passage, frozen) for edit in edits[:-1]):
+                site.options.append(edits)
+                site.confidences.append(each.confidence or 0)
+        return site
+
+
+def _article_edit(found: Suggestion, substitute: Substitute, start: int) -> Iterator[Edit]:
+    """From `a` to `an` or back, where the substitute's text has that. `start` is the target's."""
+    grown = len(substitute.text) - len(found.text) - len(substitute.word) + len(found.target)
+    if grown:
+        before = (text[: found.start + 1] for text in (found.text, substitute.text))
+        first = len(commonprefix(list(before))) - 1  # noqa: RUF071
+        old, new = (1, 2) if grown > 0 else (2, 1)
+        place = start - found.start + first
+        yield Edit(place, place + old, substitute.text[first : first + new])
+
+
+def _is_free(edit: Edit, passage: Passage, frozen: bytearray) -> bool:
+    is_token = passage.tokens is None or (edit.start, edit.end) in passage.tokens
+    return is_token and not any(frozen[edit.start : edit.end])

@@ -1,0 +1,60 @@
+"""Draws distinct sets of edits from the substitutes that passed."""
+
+import json
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lexsubcon.augmentation.passages import Edit, Passage
+
+PATIENCE = 100  # draws that give nothing new, before one word fewer is changed
+Draw = tuple[tuple[Edit, ...], ...]  # one variant of a row: for each passage, its edits in order
+
+
+@dataclass(frozen=True)
+class Site:
+    """A word's substitutes. Each is one edit, or two with its article's."""
+
+    start: int
+    end: int
+    options: list[tuple[Edit, ...]]
+    confidences: list[float]
+
+
+def draw_variants(
+    row: Sequence[Passage], sites: Sequence[Sequence[Site]], count: int, rate: float, seed: int
+) -> list[Draw]:
+    """Seeded by the row's texts, so a row gets the same wherever it stands."""
+    generator = random.Random(json.dumps([seed, *(passage.text for passage in row)]))
+    sizes = [
+        min(len(own), max(1, round(rate * len(passage.text.split()))))
+        for passage, own in zip(row, sites, strict=True)
+    ]
+    found: dict[Draw, None] = {}
+    misses = 0
+    while len(found) < count and any(sizes):
+        draw = tuple(map(_draw, row, sites, sizes, [generator] * len(row)))
+        misses = misses + 1 if draw in found else 0
+        found[draw] = None
+        if misses == PATIENCE:
+            sizes[sizes.index(max(sizes))] -= 1
+            misses = 0
+    return list(found)
+
+
+def _draw(
+    passage: Passage, sites: Sequence[Site], size: int, generator: random.Random
+) -> tuple[Edit, ...]:
+    taken: set[int] = set()
+    edits: list[Edit] = []
+    for place in generator.sample(range(len(sites)), len(sites)):
+        if len(taken) == size:
+            break
+        site = sites[place]
+        # Each word was scored beside its old neighbour, so only one of the two may change.
+        gaps = [(sites[place - 1].end, site.start)] if place - 1 in taken else []
+        gaps += [(site.end, sites[place + 1].start)] if place + 1 in taken else []
+        if not any(passage.text[start:end].isspace() for start, end in gaps):
+            taken.add(place)
+            edits += generator.choices(site.options, site.confidences)[0]
+    return tuple(sorted(edits))

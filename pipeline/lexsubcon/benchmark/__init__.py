@@ -1,0 +1,1 @@
+"""The benchmarks: datasets, evaluation, the paper's tables and the report."""

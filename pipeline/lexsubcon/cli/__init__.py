@@ -1,0 +1,1 @@
+"""The `lexsubcon` command. `main` starts it, and each subcommand has a module."""

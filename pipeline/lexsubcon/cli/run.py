@@ -1,0 +1,48 @@
+"""run the workflow here; takes Snakemake's flags and targets"""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from lexsubcon.core.locations import WORKFLOW
+from lexsubcon.workflow.launcher import start_snakemake
+
+HELP = """\
+usage: lexsubcon run TARGET... [--config KEY=VALUE...] [Snakemake's flags]
+
+Targets, where NAME is sample, ls07, coinco, swords or a dataset of your own:
+  results/NAME/metrics.json      find substitutes, and score them
+  results/NAME/gap.json          rank given candidates, and score them by GAP
+  results/NAME/report.html       the run as one page, with weight sliders
+  results/NAME/tables/TABLE.md   the paper's tables: main, ablation, costs,
+                                 strategies, gap and gap_ablation
+  results/NAME/tuned.yaml        weights tuned on the training split
+  results/NAME/ranker.json       a ranker trained on the training split
+  results/NAME/substitutes.csv   your table, with substitutes for each row
+  results/NAME/augmented.jsonl   variants of a table named under `augment`
+  results/cosimlex/metrics.json  word similarity; there is a report.html too
+
+Presets, chosen with --config preset=PRESET:
+  default      our method, sized for a laptop
+  large        the default with an entailment model; slower
+  paper-small  LexSubCon's method with small models
+  paper        LexSubCon's method with its own models; wants a GPU
+
+Example: lexsubcon run results/ls07/metrics.json --config limit=50 --dry-run
+For Snakemake's flags, such as --configfile and --profile: snakemake --help
+"""
+
+
+def run(arguments: Sequence[str]) -> int:
+    if {"-h", "--help"} & set(arguments):
+        print(HELP, end="")
+        return 0
+    start_snakemake([f"--snakefile={WORKFLOW / 'Snakefile'}", *map(_bundled_profile, arguments)])
+
+
+def _bundled_profile(argument: str) -> str:
+    """Outside a checkout, profiles/slurm is the installed one."""
+    given = re.fullmatch(r"(--profile=)?(profiles/\w+/?)", argument)
+    if given and not Path(given[2]).exists() and (WORKFLOW / given[2]).is_dir():
+        return f"{given[1] or ''}{WORKFLOW / given[2]}"
+    return argument

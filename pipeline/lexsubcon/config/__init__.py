@@ -1,0 +1,263 @@
+"""The config: the defaults, then a preset, then the user's values. Unknown keys are refused."""
+
+import difflib
+import re
+from collections.abc import Mapping
+from functools import cache, reduce
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from pydantic import Field, FiniteFloat, ValidationError, model_validator
+
+from lexsubcon.config import sections
+from lexsubcon.config.features import FEATURES, SLOT_VALIDATION, Feature
+from lexsubcon.config.sections import Count, Name, OrNull, Section, require
+from lexsubcon.core.errors import LexSubConError
+from lexsubcon.core.locations import RESOURCES
+from lexsubcon.io.manifest import read_manifest
+
+# These decide where and how a run happens, not what it finds.
+EXECUTION_KEYS = {"results_dir", "device", "threads", "shards", "slurm"}
+# Besides the models and the ranker, these can change a suggestion.
+METHOD_KEYS = {
+    *("preset", "features", "weights", "standardise", "precision", "window", "sense_method"),
+    *("pool", "candidates", "proposal", "gloss", "validation"),
+}
+# Besides the models, these change what a ranker sees.
+RANKER_KEYS = (
+    "window",
+    "sense_method",
+    "pool.proposals",
+    "pool.target_share",
+    "pool.noise",
+    "candidates.count",
+)
+# The tables that a feature's stands beside, and the ranking's other columns.
+TAKEN_NAMES = (
+    *("instances", "pool", "candidates", "finetuned_encoder", "gloss_table", "ranker", "table"),
+    *("instance", "candidate", "word", "source", "score", "rank", "row", "confidence"),
+    *("kept", "given", "prune_score", "clues", "wordnet"),
+)
+# The wide pool has no such choices, so there they keep these values.
+MIXUP_POOL_ONLY = {"strategy": "mixup", "dropout": 0.3, "relatives": True}
+POOL_MODULES = {
+    "mixup": "lexsubcon.substitution.candidates.mixup_pool",
+    "wide": "lexsubcon.substitution.candidates.wide_pool",
+}
+
+
+class Config(Section):
+    preset: str
+    split: OrNull[Literal["trial", "dev", "test", "all"]]
+    limit: OrNull[Count]
+    seed: Annotated[int, Field(ge=0, lt=2**32)]
+    features: Annotated[list[str], Field(min_length=1)]
+    weights: dict[str, FiniteFloat]
+    standardise: bool
+    datasets: dict[str, sections.OwnDataset]
+    augment: dict[str, sections.Augmentation]
+    outside: sections.Outside
+    models: sections.Models
+    ranker: OrNull[Name]
+    precision: Literal["full", "fast"]
+    window: Count
+    sense_method: Literal["embedding", "glossbert"]
+    pool: sections.Pool
+    candidates: sections.Candidates
+    proposal: sections.Proposal
+    gloss: sections.Gloss
+    validation: sections.Validation
+    finetuning: sections.Finetuning
+    experiments: sections.Experiments
+    similarity: sections.WordSimilarity
+    results_dir: sections.SiteName
+    device: Literal["auto", "cpu", "cuda"]
+    threads: Count
+    shards: OrNull[Count]
+    slurm: sections.Slurm
+
+    @model_validator(mode="after")
+    def _check_across_keys(self) -> Self:
+        for name in self.outside.features:
+            if name in (*FEATURES, *TAKEN_NAMES) or not re.fullmatch(r"[A-Za-z]\w*", name):
+                raise LexSubConError(
+                    f"config key 'outside.features': the name {name!r} is taken, or is not one word"
+                )
+        for key, names in (("features", self.features), ("weights", self.weights)):
+            for name in names:
+                require(
+                    name,
+                    [*FEATURES, *self.outside.features],
+                    f"config key '{key}': unknown feature",
+                )
+        bundled = list(read_manifest().datasets)
+        taken = (*bundled, *read_manifest().similarity, "cache")
+        for name, files in self.datasets.items():
+            if set(files.model_dump(exclude_none=True)) not in ({"table"}, {"sentences", "gold"}):
+                raise LexSubConError(
+                    f"config key 'datasets.{name}': give either table, or sentences and gold"
+                )
+        for key in ("datasets", "augment"):
+            for name in self.value(key):
+                if name.lower() in taken or not re.fullmatch(r"\w[\w-]*", name):
+                    raise LexSubConError(
+                        f"config key '{key}': the name {name!r} is taken, or is not one word"
+                    )
+        for name in ("learned", "entailment"):
+            if name in self.features and not self.learns:
+                raise LexSubConError(
+                    f"the feature {name} needs 'pool.mode' wide and 'validation.mode' slot: "
+                    "set those, or take it out of 'features' and give the others 'weights'"
+                )
+        if self.finetuning.dataset is not None:
+            datasets = [*bundled, *self.datasets]
+            require(self.finetuning.dataset, datasets, "config key 'finetuning.dataset': unknown")
+        for key, value in MIXUP_POOL_ONLY.items():
+            if self.pool.mode == "wide" and getattr(self.pool, key) != value:
+                raise LexSubConError(
+                    f"config key 'pool.{key}' needs 'pool.mode' mixup, as in the preset paper-small"
+                )
+        if self.pool.mode == "mixup" and self.candidates.count > self.pool.proposals:
+            raise LexSubConError(
+                f"config key 'candidates.count' is {self.candidates.count}: "
+                f"raise 'pool.proposals' from {self.pool.proposals} to at least that"
+            )
+        return self
+
+    @property
+    def learns(self) -> bool:
+        """Whether the tables that a ranker is made from are computed."""
+        return self.pool.mode == "wide" and self.validation.mode == "slot"
+
+    @property
+    def results_folder(self) -> Path:
+        return Path(self.results_dir).expanduser()
+
+    @property
+    def cache_folder(self) -> Path:
+        return self.results_folder / "cache"
+
+    @property
+    def portable(self) -> Self:
+        """The same run with the usual execution keys, so that no cache key depends on those."""
+        usual = _usual_config()
+        return self.model_copy(update={key: getattr(usual, key) for key in EXECUTION_KEYS})
+
+    @property
+    def ranker_file(self) -> Path:
+        return Path(self.ranker).expanduser() if self.ranker else RESOURCES / "ranker.json"
+
+    def ranker_settings(self) -> dict[str, Any]:
+        return {key: self.value(key) for key in RANKER_KEYS}
+
+    def pool_builder(self) -> tuple[str, dict[str, Any]]:
+        """The module that has `build_pool`, and that function's options."""
+        unused = {"mode", *(MIXUP_POOL_ONLY if self.pool.mode == "wide" else ())}
+        options = {**self.pool.model_dump(exclude=unused), "sense_method": self.sense_method}
+        return POOL_MODULES[self.pool.mode], options
+
+    def declared_features(self) -> dict[str, Feature]:
+        """Every feature, listed or not, each after those that it reads."""
+        return FEATURES | (
+            {"validation": SLOT_VALIDATION} if self.validation.mode == "slot" else {}
+        )
+
+    def computed(self) -> list[str]:
+        """The listed features that are not from outside, and those that they read."""
+        declared = self.declared_features()
+        names = [name for name in self.features if name in declared]
+        for name in names:
+            names += [table for table in declared[name].tables if table in declared]
+        return list(dict.fromkeys(names))
+
+    def method_modules(self) -> list[str]:
+        """The modules that the library imports by name, for the pool and those features."""
+        declared = self.declared_features()
+        return [self.pool_builder()[0], *(declared[name].module for name in self.computed())]
+
+    def hub_roles(self) -> list[str]:
+        """The hub models that the pool and those features need."""
+        declared = self.declared_features()
+        roles = {role for name in self.computed() for role in declared[name].models}
+        return sorted({"masked_lm", "senses", *roles} - {"finetuned_encoder"})
+
+    def options(self, feature: Feature) -> dict[str, Any]:
+        return {key.rpartition(".")[2]: self.value(key) for key in feature.settings}
+
+    def value(self, dotted_key: str) -> Any:
+        return reduce(getattr, dotted_key.split("."), self)
+
+    def varied(self, weights: Mapping[str, float], **changes: Any) -> Self:
+        """With these features alone. A section that is given in part keeps its other keys."""
+        features = {"features": list(weights), "weights": dict(weights)}
+        return self.model_validate(_merge(self.model_dump(), changes) | features)
+
+    def beyond_preset(self) -> dict[str, Any]:
+        """The shortest config file that gives this run, but for its weights."""
+        own = self.model_dump(exclude={*EXECUTION_KEYS, "weights"})
+        preset = load_config({"preset": self.preset}).model_dump()
+        return {"preset": self.preset, **_differences(own, preset)}
+
+
+def load_config(overrides: Mapping[str, Any]) -> Config:
+    defaults = _read_yaml("config.yaml")
+    preset = str(overrides.get("preset", defaults["preset"]))
+    presets = sorted(path.stem for path in (RESOURCES / "presets").glob("*.yaml"))
+    require(preset, presets, "config key 'preset': unknown preset")
+    known = _merge(defaults, _read_preset(preset))
+    try:
+        config = Config.model_validate(_merge(known, overrides))
+    except ValidationError as error:
+        problems = (_explain(problem, known) for problem in error.errors())
+        raise LexSubConError("; ".join(problems)) from error
+    # Naming an outside feature is enough to use it.
+    unweighted = dict.fromkeys(config.features, 0.0) | dict.fromkeys(config.outside.features, 1.0)
+    for name in overrides.get("weights", ()):
+        if config.weights[name] and name not in unweighted:
+            raise LexSubConError(f"config key 'weights.{name}': add {name} to 'features' first")
+    weights = {name: config.weights.get(name, default) for name, default in unweighted.items()}
+    if not any(weights.values()):
+        raise LexSubConError("config key 'weights': every weight is 0 for the listed 'features'")
+    return config.model_copy(update={"features": list(weights), "weights": weights})
+
+
+@cache
+def _usual_config() -> Config:
+    return load_config({})
+
+
+def _read_preset(name: str) -> dict[str, Any]:
+    preset = dict(_read_yaml(f"presets/{name}.yaml"))
+    return _merge(_read_preset(preset.pop("extends")), preset) if "extends" in preset else preset
+
+
+@cache
+def _read_yaml(name: str) -> Mapping[str, Any]:
+    return dict(yaml.safe_load((RESOURCES / name).read_text(encoding="utf-8")))
+
+
+def _merge(base: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in overrides.items():
+        nested = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
+        merged[key] = _merge(base[key], value) if nested else value
+    return merged
+
+
+def _differences(own: Mapping[str, Any], base: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        key: _differences(value, base.get(key, {})) if isinstance(value, Mapping) else value
+        for key, value in own.items()
+        if value != base.get(key)
+    }
+
+
+def _explain(problem: Mapping[str, Any], known: Mapping[str, Any]) -> str:
+    key = ".".join(map(str, problem["loc"]))
+    if problem["type"] != "extra_forbidden":
+        return f"config key '{key}' is {problem['input']!r}: {problem['msg'].lower()}"
+    *parents, name = problem["loc"]
+    siblings = reduce(lambda section, part: section.get(part, {}), parents, known)
+    close = difflib.get_close_matches(str(name).lower(), list(siblings), n=1)
+    return f"unknown config key '{key}'" + (f" (did you mean '{close[0]}'?)" if close else "")

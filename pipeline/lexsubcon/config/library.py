@@ -1,0 +1,63 @@
+"""A `Substituter`'s arguments as a config."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from lexsubcon.config import Config, load_config
+from lexsubcon.config.features import FEATURES
+from lexsubcon.core.errors import LexSubConError
+from lexsubcon.io import files
+
+
+def library_config(
+    preset: str, weights: Mapping[str, float], others: Mapping[str, Any], has_encoder: bool
+) -> Config:
+    weights = {**others.get("weights", {}), **weights}
+    config = load_config({"preset": preset, **others, "weights": weights})
+    if config.outside.features or config.outside.candidates:
+        raise LexSubConError("config key 'outside' is for the workflow, whose instances have ids")
+    used = dict(config.weights)
+    if used.get("sentence") and not has_encoder:
+        del used["sentence"]
+        if "sentence" in weights or not any(used.values()):
+            raise LexSubConError(
+                "the feature sentence needs a fine-tuned encoder: give one, or a weight of 0"
+            )
+    return _with_weighted_features(config, used)
+
+
+def augmenting_config(config: Config) -> Config:
+    """For the workflow's `augment`. Outside features know nothing of its texts."""
+    require_confidence(config)
+    weights = {name: w for name, w in config.weights.items() if name in FEATURES}
+    if weights.get("sentence"):
+        raise LexSubConError("config key 'augment' has no fine-tuned encoder: weigh sentence 0")
+    return _with_weighted_features(config, weights)
+
+
+def _with_weighted_features(config: Config, weights: Mapping[str, float]) -> Config:
+    """Only those that carry weight, and `learned`, which gives the confidence."""
+    used = {name: w for name, w in weights.items() if w or name == "learned"}
+    return config.model_copy(update={"features": list(used), "weights": used})
+
+
+def require_confidence(config: Config) -> None:
+    if "learned" not in config.features:
+        raise LexSubConError(
+            "augmenting needs the feature learned's confidence: use the preset default or large"
+        )
+
+
+def find_encoder(folder: Path) -> Path:
+    """The folder itself, or the encoder behind the run that it shows."""
+    folder = folder.expanduser().resolve()
+    if (folder / "metrics.json").is_file():
+        models = files.read_json(folder / "metrics.json")["signature"]["models"]
+        if "finetuned_encoder" not in models:
+            raise LexSubConError(f"the run in {folder} used no fine-tuned encoder")
+        key = models["finetuned_encoder"]["revision"]
+        folder = folder.parent / "cache" / "finetune" / key / "encoder"
+    if not (folder / "modules.json").is_file():
+        raise LexSubConError(f"{folder} holds no sentence encoder, and no run's metrics.json")
+    return folder

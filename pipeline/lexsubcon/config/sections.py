@@ -1,0 +1,205 @@
+"""The config's nested sections, and the kinds of value in them."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
+
+from lexsubcon.config.similarity_methods import METHODS
+from lexsubcon.core.errors import LexSubConError
+from lexsubcon.core.languages import group_of, language_code
+
+
+def _spelt_null(value: object) -> object:
+    """`--config` hands over nested values as strings."""
+    return None if isinstance(value, str) and value.lower() in ("null", "none", "~") else value
+
+
+T = TypeVar("T")
+OrNull = Annotated[T | None, BeforeValidator(_spelt_null)]
+Count = Annotated[int, Field(ge=1)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Name = Annotated[str, Field(min_length=1)]
+SiteName = Annotated[Name, Field(coerce_numbers_to_str=True)]  # such as the account 4711
+Strategy = Literal["mixup", "gaussian", "dropout", "mask", "keep"]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Translators(Section):
+    en_fr: Name
+    fr_en: Name
+    fr_es: Name
+    es_en: Name
+    stand_in: OrNull[Name]
+
+
+class Models(Section):
+    masked_lm: Name
+    slot_encoder: Name
+    senses: Name
+    gloss_encoder: Name
+    sentence_encoder: Name
+    entailment: Name
+    translator: Translators
+
+
+class Pool(Section):
+    mode: Literal["mixup", "wide"]
+    proposals: Count
+    relatives: bool
+    strategy: Strategy
+    target_share: Share
+    noise: Annotated[float, Field(ge=0)]
+    dropout: Share
+
+
+class Candidates(Section):
+    count: Count
+
+
+class Proposal(Section):
+    scale: Literal["probability", "log"]
+
+
+class Gloss(Section):
+    context: Literal["substituted", "original"]
+
+
+class Validation(Section):
+    mode: Literal["exact", "slot"]
+    layers: Count
+
+
+class Labels(Section):
+    gold: Share
+    rarest_gold: OrNull[Share]
+    synonym: OrNull[Share]
+    other_sense: OrNull[Share]
+    wrong: OrNull[Share]
+
+
+class Finetuning(Section):
+    dataset: OrNull[Name]
+    back_translations: OrNull[Count]
+    epochs: Annotated[int, Field(ge=0)]
+    batch_size: Count
+    learning_rate: Annotated[float, Field(gt=0)]
+    warmup: Annotated[float, Field(ge=0, lt=1)]
+    labels: Labels
+
+
+class OwnDataset(Section):
+    table: OrNull[Name] = None
+    sentences: OrNull[Name] = None
+    gold: OrNull[Name] = None
+
+
+class Outside(Section):
+    features: dict[str, Name]
+    missing: Literal["error", "lowest"]
+    candidates: OrNull[Name]
+    keep_own: bool
+
+
+class Variation(Section):
+    """How a text is augmented."""
+
+    variants: Annotated[int, Field(ge=1, le=100)] = 3
+    rate: Annotated[float, Field(gt=0, le=1)] = 0.1
+    min_score: Share = 0.5
+    seed: int = 0
+    protected: list[str] = []
+
+
+class Layout(Section):
+    """Where a table has its texts and labels. None looks for the usual names, and '' for none."""
+
+    columns: Annotated[list[Name], Field(min_length=1)] = ["text"]
+    spans: OrNull[str] = None
+    tags: OrNull[str] = None
+    outside: OrNull[Annotated[str, Field(coerce_numbers_to_str=True)]] = None
+
+
+class Augmentation(Variation, Layout):
+    table: Name
+
+    @property
+    def variation(self) -> Variation:
+        return from_arguments(Variation, dict(self))
+
+    @property
+    def layout(self) -> Layout:
+        return from_arguments(Layout, dict(self))
+
+
+class Experiments(Section):
+    seeds: Annotated[int, Field(ge=1, le=20)]
+    baseline: bool
+    folds: Annotated[int, Field(ge=2, le=20)]
+
+
+class Slurm(Section):
+    account: OrNull[SiteName]
+    qos: OrNull[SiteName]
+    cpu_partition: OrNull[SiteName]
+    gpu_partition: OrNull[SiteName]
+    gpu_request: Literal["gres", "gpus"]
+    gpu_type: OrNull[SiteName]
+
+
+class Encoder(Section):
+    english: Name
+    other: Name
+
+    def of(self, language: str) -> str:
+        return str(getattr(self, group_of(language)))
+
+
+class Encoders(Section):
+    bert: Encoder
+    paraphrase: Encoder
+    labse: Encoder
+    xlmr: Encoder
+
+
+Language = Annotated[str, BeforeValidator(language_code)]
+
+
+class WordSimilarity(Section):
+    methods: OrNull[Annotated[list[str], Field(min_length=1)]]
+    languages: Annotated[list[Language], Field(min_length=1)]
+    encoders: Encoders
+    fasttext: dict[Language, Name]
+    word2vec: dict[Language, Name]
+    elmo: dict[Language, Name]
+    simlex: dict[Language, Name]
+
+    @field_validator("methods")
+    @classmethod
+    def _check_methods(cls, names: list[str] | None) -> list[str] | None:
+        for name in names or ():
+            require(name, list(METHODS), "config key 'similarity.methods': unknown method")
+        return names
+
+
+S = TypeVar("S", bound=Section)
+
+
+def from_arguments(section: type[S], arguments: Mapping[str, Any]) -> S:
+    """From a command's or a method's arguments. Those that are None keep their defaults."""
+    given = {name: arguments.get(name) for name in section.model_fields}
+    try:
+        return section(**{name: value for name, value in given.items() if value is not None})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise LexSubConError(
+            f"{problem['loc'][0]} is {problem['input']!r}: {problem['msg'].lower()}"
+        ) from error
+
+
+def require(name: str, choices: list[str], problem: str) -> None:
+    if name not in choices:
+        raise LexSubConError(f"{problem} {name!r}; choose from {', '.join(choices)}")

@@ -1,0 +1,1 @@
+"""What every other part shares: instances, queries, errors and progress."""

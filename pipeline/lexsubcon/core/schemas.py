@@ -1,0 +1,33 @@
+"""The table of instances, which most stages read."""
+
+from dataclasses import replace
+
+import polars as pl
+
+from lexsubcon.core.instances import Instance
+
+INSTANCES = pl.Schema(
+    {
+        "instance": pl.String(),
+        "key": pl.String(),
+        "text": pl.String(),
+        "start": pl.Int64(),
+        "end": pl.Int64(),
+        "lemma": pl.String(),
+        "pos": pl.String(),
+        "tag": pl.String(),
+        "gold": pl.List(pl.Struct({"substitute": pl.String, "count": pl.Int64})),
+    }
+)
+
+
+def as_instances(table: pl.DataFrame) -> list[Instance]:
+    fields = ("instance", "text", "start", "end", "lemma", "pos", "tag")
+    return [
+        replace(
+            Instance(*(row[name] for name in fields)),
+            given=tuple(row.get("given", ())),
+            offered=tuple(row.get("offered", ())),
+        )
+        for row in table.iter_rows(named=True)
+    ]

@@ -1,1 +1,0 @@
-"""Running a plan: checks before it starts, what its jobs ask for, and how they are started."""

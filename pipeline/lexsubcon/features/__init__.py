@@ -1,1 +1,0 @@
-"""One module per score, each with a `score` function. `registry` lists them."""

@@ -1,0 +1,1 @@
+"""Reading and writing: users' tables, downloads, and outputs with a format version."""

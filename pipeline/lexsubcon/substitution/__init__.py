@@ -1,0 +1,1 @@
+"""Lexical substitution: candidates, then features, their weighted sum, and the wording."""

@@ -1,0 +1,106 @@
+"""The wide pool. No clue names a word, so what is learned from them carries over to new targets."""
+
+from collections.abc import Mapping, Sequence
+from os.path import commonprefix
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from lexsubcon.core.instances import Instance
+from lexsubcon.core.vectors import Floats
+from lexsubcon.lexicon import inflection
+from lexsubcon.lexicon.wordnet import Synset
+from lexsubcon.models.proposal_lm import ProposalLM
+from lexsubcon.models.toolkit import Toolkit
+from lexsubcon.substitution.candidates import mixup_pool
+from lexsubcon.substitution.candidates.wide_passes import read_target
+from lexsubcon.substitution.candidates.wide_relations import Neighbourhood
+from lexsubcon.substitution.candidates.wide_search import Search
+from lexsubcon.substitution.candidates.word_table import NO_TOKEN, Words, vocabularies
+from lexsubcon.substitution.senses import rank_senses
+
+
+def build_pool(
+    instances: Sequence[Instance],
+    toolkit: Toolkit,
+    *,
+    proposals: int,
+    target_share: float,
+    noise: float,
+    sense_method: str,
+) -> pl.DataFrame:
+    """The paper's pool table, plus `clues`: for each clue's name, one value per word."""
+    readings = read_target(instances, toolkit, target_share, noise)
+    senses = rank_senses(instances, toolkit, sense_method)
+    rows, clues = zip(
+        *(
+            _gather(instance, read, ranked, toolkit, proposals)
+            for instance, read, ranked in zip(instances, readings, senses, strict=True)
+        ),
+        strict=True,
+    )
+    columns = {name: [each[name].tolist() for each in clues] for name in clues[0]}
+    table = pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.List(pl.Float32)))
+    return pl.DataFrame(list(rows), schema=mixup_pool.SCHEMA).with_columns(table.to_struct("clues"))
+
+
+def _gather(
+    instance: Instance,
+    readings: Mapping[str, Floats],
+    senses: Sequence[tuple[Synset, float]],
+    toolkit: Toolkit,
+    proposals: int,
+) -> tuple[dict[str, Any], dict[str, Floats]]:
+    vocabulary = vocabularies(toolkit)[instance.pos]
+    target = vocabulary.look_up([instance.lemma], toolkit)
+    own_forms = {instance.target.lower(), *target.forms[0]}
+    neighbourhood = Neighbourhood(senses, toolkit.wordnet)
+    search = Search(vocabulary, target, own_forms, readings)
+    sources = search.propose(proposals, neighbourhood)
+    proposed = len(sources)
+    sources |= {lemma: "given" for lemma in instance.listed if lemma not in sources}
+
+    words = vocabulary.look_up(list(sources), toolkit)
+    scores = search.scores(words)
+    clues = {f"{name}_gap": values - search.highest[name] for name, values in scores.items()}
+    clues |= {name: scores[name] for name in ("concat", "embedding", "meaning", "like_best")}
+    for name in ("concat", "mix"):
+        clues[f"head_{name}_gap"] = readings[name][words.head_tokens].max(1) - search.highest[name]
+    tokens = toolkit.fast_model("masked_lm", ProposalLM).vocabulary
+    own = readings["concat"][tokens.get(instance.target.lower(), NO_TOKEN)]
+    clues["target_concat"] = np.full(len(sources), own)
+    support = np.exp(clues["blend_gap"].astype(np.float64) / 2)
+    support[proposed:] = 0
+    clues |= neighbourhood.clues(words, own_forms, support)
+    clues |= _surface_clues(instance, target, words)
+
+    mixup = [value if np.isfinite(value) else None for value in scores["mix"].tolist()]
+    row = {
+        "instance": instance.id,
+        "senses": [{"synset": synset.name, "probability": share} for synset, share in senses],
+        "words": [
+            {"lemma": lemma, "source": source, "log_probability": value}
+            for (lemma, source), value in zip(sources.items(), mixup, strict=True)
+        ],
+    }
+    return row, {name: np.where(np.isfinite(each), each, np.nan) for name, each in clues.items()}
+
+
+def _surface_clues(instance: Instance, target: Words, words: Words) -> dict[str, Floats]:
+    context = set(instance.text.lower().split())
+    lemma = instance.lemma
+    clues = {
+        "zipf": words.zipf,
+        "zipf_difference": words.zipf - target.zipf,
+        "target_zipf": target.zipf,
+        "uses": words.uses,
+        "pos_share": words.pos_share,
+        "pos": list(inflection.TAGS).index(instance.pos),
+        "letters": [len(word) for word in words.lemma],
+        "spaces": [word.count(" ") for word in words.lemma],
+        "shared_prefix": [len(commonprefix([word, lemma])) for word in words.lemma],  # noqa: RUF071
+        "holds_target": [lemma in word for word in words.lemma],
+        "in_context": [not context.isdisjoint(forms) for forms in words.forms],
+    }
+    return {name: np.full(len(words.lemma), each, np.float64) for name, each in clues.items()}

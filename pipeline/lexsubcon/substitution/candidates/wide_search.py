@@ -1,0 +1,74 @@
+"""Searches the common words for those that might replace the target."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexsubcon.core.vectors import Floats, dots, unit
+from lexsubcon.substitution.candidates.wide_relations import Neighbourhood
+from lexsubcon.substitution.candidates.word_table import Vocabulary, Words
+
+BLEND = {"concat": 0.6, "mix": 0.4, "embedding": 12.0}
+# How many words each score adds, besides the blend's.
+QUOTAS = {"concat": 20, "mix": 20, "embedding": 15, "meaning": 25, "like_best": 25}
+BEST_WORDS = 8
+RELATIONS = ("synonym", "hypernym", "similar", "kin", "hyponym")
+
+
+class Search:
+    """Scores words for one target. Only the vocabulary sets the scale, never a given word."""
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        target: Words,
+        own_forms: set[str],
+        readings: Mapping[str, Floats],
+    ) -> None:
+        self._vocabulary, self._target, self._readings = vocabulary, target, readings
+        words = vocabulary.words
+        self._allowed = words.is_base_form.copy()
+        self._allowed[[vocabulary.rows[form] for form in own_forms if form in vocabulary.rows]] = 0
+        self._scores = self._direct_scores(words)
+        best = self._top("blend", BEST_WORDS)
+        weights = np.exp((self._scores["blend"][best] - self._scores["blend"][best[0]]) / 2)
+        self._centre = unit(np.einsum("w,wd->d", weights, words.vector[best]))
+        self._scores["like_best"] = dots(words.vector, self._centre)
+        self.highest = {name: each[self._allowed].max() for name, each in self._scores.items()}
+
+    def scores(self, words: Words) -> dict[str, Floats]:
+        """-inf where the masked LM has no single token for a word."""
+        return self._direct_scores(words) | {"like_best": dots(words.vector, self._centre)}
+
+    def propose(self, count: int, neighbourhood: Neighbourhood) -> dict[str, str]:
+        """Lemmas, each with the first source that offers it."""
+        offers = {}
+        for relation in RELATIONS:
+            related = self._vocabulary.in_synsets(neighbourhood.synsets(relation)) & self._allowed
+            if relation == "hyponym":  # there can be thousands, so only the masked LM's words
+                related &= np.isfinite(self._scores["blend"])
+            offers[relation] = np.flatnonzero(related)
+        offers |= {name: self._top(name, size) for name, size in {"blend": count, **QUOTAS}.items()}
+        sources: dict[str, str] = {}
+        for source, rows in offers.items():
+            for lemma in self._vocabulary.words.lemma[rows]:
+                sources.setdefault(lemma, source)
+        return sources
+
+    def _direct_scores(self, words: Words) -> dict[str, Floats]:
+        forms = np.ascontiguousarray(words.form_tokens.T)
+        scores = {name: reading.take(forms).max(0) for name, reading in self._readings.items()}
+        scores["embedding"] = dots(words.embedding, self._target.embedding[0])
+        scores["meaning"] = dots(words.vector, self._target.vector[0])
+        scores["blend"] = np.sum([weight * scores[name] for name, weight in BLEND.items()], axis=0)
+        return scores
+
+    def _top(self, name: str, count: int) -> NDArray[np.intp]:
+        scores = self._scores[name]
+        # By input embedding, a phrase would come close just by holding the target.
+        usable = np.isfinite(self._scores["blend" if name == "embedding" else name])
+        rows = np.flatnonzero(self._allowed & usable)
+        if count < len(rows):
+            rows = rows[np.argpartition(-scores[rows], count)[:count]]
+        return rows[np.lexsort((rows, -scores[rows]))]

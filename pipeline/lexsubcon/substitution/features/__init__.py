@@ -1,0 +1,1 @@
+"""One module for each feature, with a function `score`. `config.features` lists them."""

@@ -1,0 +1,48 @@
+"""The validation score: how little a candidate changes each token's state (section 3.4)."""
+
+from collections.abc import Sequence
+
+import polars as pl
+import torch
+from torch import Tensor
+from torch.nn.functional import cosine_similarity
+
+from lexsubcon.models.masked_lm import MaskedLM
+from lexsubcon.models.toolkit import Toolkit
+from lexsubcon.models.wordpieces import Encoding
+from lexsubcon.substitution.features.items import Item, score_table
+
+
+def score(items: Sequence[Item], toolkit: Toolkit, *, layers: int) -> pl.DataFrame:
+    lm = toolkit.model("masked_lm", MaskedLM)
+    originals, substituted, owners = [], [], []
+    for owner, item in enumerate(items):
+        words = [each.target for each in (item.instance, *item.substitutions)]
+        original, *others = lm.encode(item.instance, words)
+        originals.append(original)
+        substituted += others
+        owners += [owner] * len(others)
+
+    references = {
+        owner: (_aligned(states, originals[owner]), _weights(attention, originals[owner]))
+        for owner, states, attention in lm.states(originals, layers, attention=True)
+    }
+    scores = [0.0] * len(substituted)
+    for index, states, _ in lm.states(substituted, layers):
+        reference, weights = references[owners[index]]
+        cosines = cosine_similarity(reference, _aligned(states, substituted[index]), dim=-1)
+        scores[index] = float(weights @ cosines)
+    return score_table(items, scores)
+
+
+def _aligned(states: Tensor, encoding: Encoding) -> Tensor:
+    """The target's pieces averaged into one row, so that words of any length line up."""
+    start, end = encoding.start, encoding.end
+    return torch.cat([states[:start], states[start:end].mean(0, keepdim=True), states[end:]])
+
+
+def _weights(attention: Tensor, encoding: Encoding) -> Tensor:
+    """The target's attention to each aligned row. It sums to 1."""
+    start, end = encoding.start, encoding.end
+    given = attention[start:end].mean(0)
+    return torch.cat([given[:start], given[start:end].sum(0, keepdim=True), given[end:]])

@@ -1,0 +1,49 @@
+"""The workflow's scoring stages, one after another in this process."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from importlib import import_module
+
+import polars as pl
+
+from lexsubcon.config import Config
+from lexsubcon.core.instances import Instance
+from lexsubcon.models.toolkit import Toolkit
+from lexsubcon.substitution.candidates import mixup_selection
+from lexsubcon.substitution.features.items import make_items
+from lexsubcon.substitution.ranker import applying
+from lexsubcon.substitution.ranking import rank
+
+
+def compute_tables(
+    instances: Sequence[Instance], toolkit: Toolkit, config: Config, features: Iterable[str]
+) -> dict[str, pl.DataFrame]:
+    """The pool, the candidates, these features and any that they read. `instances` isn't empty."""
+    instances = [instance.window(config.window) for instance in instances]
+    module, options = config.pool_builder()
+    pool = import_module(module).build_pool(instances, toolkit, **options)
+    selection = applying if config.pool.mode == "wide" else mixup_selection
+    chosen = selection.choose_candidates(instances, pool, toolkit, count=config.candidates.count)
+    tables: dict[str, pl.DataFrame] = {"pool": pool, "candidates": chosen}
+
+    def compute(name: str) -> pl.DataFrame:
+        if name not in tables:
+            feature = config.declared_features()[name]
+            read = {table: compute(table) for table in ("candidates", *feature.tables)}
+            items = make_items(instances, read)
+            score = import_module(feature.module).score
+            tables[name] = score(items, toolkit, **config.options(feature))
+        return tables[name]
+
+    for name in features:
+        compute(name)
+    return tables
+
+
+def rank_instances(instances: Sequence[Instance], toolkit: Toolkit, config: Config) -> pl.DataFrame:
+    """The ranking by every feature that the config lists."""
+    return rank_tables(compute_tables(instances, toolkit, config, config.features), config)
+
+
+def rank_tables(tables: Mapping[str, pl.DataFrame], config: Config) -> pl.DataFrame:
+    features = {name: tables[name] for name in config.features}
+    return rank(tables["candidates"], features, config.weights, config.standardise)

@@ -1,0 +1,88 @@
+"""The proposals that are kept from a user: offensive words, opposites and the target itself."""
+
+import json
+import re
+from collections.abc import Iterable
+from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
+
+from lexsubcon.core.instances import Instance
+from lexsubcon.lexicon import inflection
+from lexsubcon.lexicon.wordnet import Synset, WordNet
+
+# On the published list, but everyday words.
+HARMLESS = {"domination", "escort", "grope", "hoe", "nude", "snatch", "tied up"}
+OFFENSIVE_SHARE = 1 / 3  # of a word's uses; `boy` and `tool` have such a sense, but a rare one
+DEFINED_AS_OFFENSIVE = re.compile(
+    r"(?:offensive|derogatory|disparaging|obscene|vulgar) (?:term|name|word|slang)s? (?:for|used)"
+    r"|ethnic slur\)"
+)
+
+
+@cache
+def listed_words() -> frozenset[str]:
+    folder = distribution("glin-profanity").locate_file("glin_profanity/data/dictionaries")
+    listed = json.loads(Path(str(folder), "english.json").read_bytes())["words"]
+    return frozenset(map(str.lower, listed)) - HARMLESS
+
+
+def _is_offensive(lemma: str, sense: Synset) -> bool:
+    return lemma in sense.offensive or bool(DEFINED_AS_OFFENSIVE.search(sense.definition))
+
+
+class Screen:
+    def __init__(
+        self, wordnet: WordNet, blocked: Iterable[str] = (), allow_offensive: bool = False
+    ) -> None:
+        self._wordnet = wordnet
+        self._blocked = {" ".join(word.lower().split()) for word in blocked}
+        self._allow_offensive = allow_offensive
+
+    def passes(self, lemma: str, instance: Instance) -> bool:
+        forms = inflection.forms(lemma, instance.pos)
+        own = {instance.target.lower(), *inflection.forms(instance.lemma, instance.pos)}
+        if instance.pos == "v":
+            own.add(instance.lemma.split()[0])  # `call` is what is left of `call off`
+        if lemma in own or inflection.inflect(lemma, instance.tag) in own:
+            return False
+        words = {*forms, *(part for form in forms for part in form.replace("-", " ").split())}
+        if words & self._blocked or self._is_opposite(lemma, instance):
+            return False
+        return self._allow_offensive or not (
+            {lemma, inflection.inflect(lemma, instance.tag), *lemma.split()} & listed_words()
+            or self._is_labelled(lemma, [instance.pos])
+            or self._is_labelled(lemma, inflection.TAGS)
+            or self._is_innuendo(lemma, instance)
+        )
+
+    def _is_labelled(self, lemma: str, parts_of_speech: Iterable[str]) -> bool:
+        tags = [pos for pos in parts_of_speech if self._wordnet.has(lemma, pos)]
+        senses = [sense for pos in tags for sense in self._wordnet.senses(lemma, pos)]
+        labelled = sum(sense.count(lemma) + 1 for sense in senses if _is_offensive(lemma, sense))
+        return labelled >= OFFENSIVE_SHARE * max(1, sum(s.count(lemma) + 1 for s in senses))
+
+    def _is_innuendo(self, lemma: str, instance: Instance) -> bool:
+        """`bang` is harmless, but it is a synonym of `love` only in a sense shared with worse."""
+        shared = [sense for sense in self._senses(instance) if lemma in sense.lemmas]
+        return bool(shared) and all(
+            sense is not self._senses(instance)[0]
+            and (_is_offensive(lemma, sense) or listed_words().intersection(sense.lemmas))
+            for sense in shared
+        )
+
+    def _is_opposite(self, lemma: str, instance: Instance) -> bool:
+        """In some sense, and in none a synonym: `wicked` is both to `good`."""
+        theirs = self._with_similar(self._wordnet.senses(lemma, instance.pos))
+        own = self._senses(instance)
+        above = [self._wordnet.synset(name) for sense in own for name in sense.hypernyms]
+        opposites = {n for s in self._with_similar(own + above).values() for n in s.antonyms}
+        return not opposites.isdisjoint(theirs) and not any(lemma in s.lemmas for s in own)
+
+    def _with_similar(self, senses: list[Synset]) -> dict[str, Synset]:
+        """An adjective like `chilly` has its antonym through the head of its cluster, `cold`."""
+        heads = [name for sense in senses if ".s." in sense.name for name in sense.similar]
+        return {each.name: each for each in (*senses, *map(self._wordnet.synset, heads))}
+
+    def _senses(self, instance: Instance) -> list[Synset]:
+        return self._wordnet.senses(instance.lemma, instance.pos)

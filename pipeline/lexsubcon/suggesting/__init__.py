@@ -1,1 +1,0 @@
-"""Substitutes for a user's own text: finding the target, and making the answers fit."""

@@ -1,1 +1,0 @@
-"""The default method's pool: many proposals, each with the cheap clues that pruning reads."""

@@ -1,0 +1,96 @@
+"""What the rule `fetch` is asked for. The library pins its models under the same keys."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from lexsubcon.config import Config
+from lexsubcon.core.errors import LexSubConError
+from lexsubcon.core.locations import RESOURCES
+from lexsubcon.io.files import digest
+from lexsubcon.io.manifest import DataFile
+from lexsubcon.models.hub import find_models, folder_files, local_folder
+from lexsubcon.models.pins import read_pins
+from lexsubcon.workflow.planning.runs import Made, Run
+
+# Short, because a run whose models are all pinned must also start without a network.
+TIMEOUT_SECONDS = 3.0
+Download = dict[str, Any]
+
+
+def model_download(names: Mapping[str, str], stand_in: str | None = None) -> Download:
+    """A model that is retrained in its folder must not reuse the old one's results."""
+    folders = filter(None, map(local_folder, filter(None, [*names.values(), stand_in])))
+    states = file_states(folder / file for folder in folders for file in folder_files(folder))
+    return {"names": dict(names), "stand_in": stand_in, "local_files": states}
+
+
+def download_key(download: Download) -> str:
+    """It has no code in it, and must never change: pinned revisions outlast an upgrade by it."""
+    return digest(["fetch_model", "", download, {}])
+
+
+def pin_file(cache: Path, download: Download) -> Path:
+    return cache / "models" / download_key(download) / "pins.json"
+
+
+def file_states(paths: Iterable[Path]) -> list[list[Any]]:
+    """Stands for the content of files that are too large to hash at every start."""
+    return [[str(p), p.stat().st_size, p.stat().st_mtime_ns] for p in paths if p.is_file()]
+
+
+def model(run: Run, role: str, name: str) -> Made:
+    return run.made_by("fetch", kind="models", download=model_download({role: name}))
+
+
+def data_files(run: Run, files: Iterable[DataFile]) -> list[Made | Path]:
+    """A file that has no address needs no download."""
+    return [
+        run.made_by("fetch", kind="data", download={"file": file.model_dump()})
+        if file.url
+        else RESOURCES / file.path
+        for file in dict.fromkeys(files)
+    ]
+
+
+def dataset_files(run: Run) -> list[Made | Path]:
+    """With the list of the items that may not be trained on, if there is one."""
+    overlaps = filter(None, (split.not_for_training for split in run.splits))
+    lists = [run.made_by("fetch", kind="data", download={"overlap": each}) for each in overlaps]
+    return [*data_files(run, run.files), *lists]
+
+
+def wordnet_files(run: Run) -> Made:
+    return run.made_by("fetch", kind="data", download={"wordnet": "3.0"})
+
+
+def translator(run: Run) -> Made:
+    download = _translator(run.config)
+    if _retirement_note(run.config).exists():
+        download = model_download(download["names"])
+    return run.made_by("fetch", kind="models", download=download)
+
+
+def retire_stand_in_if_possible(config: Config) -> None:
+    """Once the translators that it stands in for can be had, back-translation gets a new key."""
+    note = _retirement_note(config)
+    pins = note.with_name("pins.json")
+    try:
+        if note.exists() or not pins.exists():
+            return
+        if any(pin.stands_in_for for pin in read_pins(pins).values()):
+            for role, name in _translator(config)["names"].items():
+                find_models({role: name}, timeout=TIMEOUT_SECONDS)
+            note.touch()
+    except LexSubConError:
+        return
+
+
+def _translator(config: Config) -> Download:
+    chosen = config.models.translator
+    names = {f"translator_{pair}": name for pair, name in chosen if pair != "stand_in"}
+    return model_download(names, chosen.stand_in)
+
+
+def _retirement_note(config: Config) -> Path:
+    return pin_file(config.cache_folder, _translator(config)).with_name("stand-in-retired")

@@ -1,0 +1,259 @@
+"""A run: one config, applied to one selection of a dataset's items for one task.
+
+A rule serves many runs in one graph. `pool`, for example, works on the test split, on the
+encoder's training split, and once more for each system of a table.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from lexsubcon.config import Config
+from lexsubcon.config.library import augmenting_config
+from lexsubcon.config.sections import Augmentation
+from lexsubcon.core.errors import LexSubConError
+from lexsubcon.io.manifest import DataFile, Dataset, RatedPairs, Split, Table, read_manifest
+from lexsubcon.substitution.ranker.file import RankerFile
+
+INSTANCES_PER_SHARD = 500
+ROWS_PER_AUGMENTING_SHARD = 200
+MOST_AUGMENTING_SHARDS = 1000  # each one reads its way through the file
+# Below this, embedding only the glosses that come up is quicker than building the table.
+INSTANCES_FOR_GLOSS_TABLE = 1000
+TARGETS_PER_PAIR = 4  # two words in two contexts
+
+Task = Literal[
+    "reading", "proposing", "gap", "encoder", "ranker", "tuning", "similarity", "augment"
+]
+
+
+@dataclass(frozen=True)
+class Made:
+    """An input that a rule makes: its first output for this run, or the named one."""
+
+    rule: str
+    run: "Run"
+    output: str | None = None
+    its_models: bool = False  # the models that the rule reads, in place of its output
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    config: Config
+    datasets: Mapping[str, Dataset]
+    name: str = ""  # the dataset's, or that of the table to augment
+    task: Task = "proposing"
+    split: str = ""
+    limit: int | None = None
+    training: bool = False  # only the items that may be trained on
+    fold: int | None = None  # the fold that is scored, by an encoder trained on the others
+    wildcards: Mapping[str, str] = field(default_factory=dict)  # of the target that it is for
+    # Whatever else tells one of a rule's jobs from another, such as the language.
+    details: Mapping[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def identity(self) -> tuple[object, ...]:
+        selection = (self.name, self.task, self.split, self.limit, self.training, self.fold)
+        return (id(self.config), *selection, repr(self.details))
+
+    # Which rule makes an input
+
+    def made_by(self, rule: str, output: str | None = None, **details: Any) -> Made:
+        """In some runs another rule stands in for the one that is named."""
+        if self.fold is not None and rule in ("instances", "pairs"):
+            return Made("fold", replace(self, details={"rows": rule}))
+        fold = self.fold if rule in ("sentence", "finetune") else None
+        return Made(self._stand_in(rule) or rule, replace(self, fold=fold, details=details), output)
+
+    def _stand_in(self, rule: str) -> str | None:
+        match rule, self.task:
+            case "instances", "similarity":
+                return "pair_targets"
+            case "instances", "gap":
+                return "gold_candidates"
+            case "instances", "proposing" | "tuning" if self.config.outside.candidates:
+                return "outside_candidates"
+            case "instances", _ if self.dataset.table:
+                return "tagging"
+            case "candidates", "ranker":
+                return "train_pruner"
+            case "learned", "tuning" if self.ranker_saw_it:
+                return "learned_out_of_fold"
+            case "rank", _ if self.dataset.is_swords:
+                return "rank_swords"
+        return None
+
+    def feature(self, name: str) -> Made:
+        if name in self.config.outside.features:
+            return self.made_by("outside_feature", feature=name)
+        return self.made_by(name)
+
+    # The run that a target asks for, and those that it leads to
+
+    def for_target(self, wildcards: Mapping[str, str]) -> Self:
+        run = replace(self, limit=self.config.limit, wildcards=wildcards, details=wildcards)
+        if "rated" in wildcards:
+            names = {each.folder: name for name, each in read_manifest().similarity.items()}
+            return replace(run, name=names[wildcards["rated"]], task="similarity")
+        if "augmented" in wildcards:
+            if (name := wildcards["augmented"]) not in self.config.augment:
+                raise LexSubConError(f"the config key 'augment' has no table named {name}")
+            return replace(run, config=augmenting_config(self.config), name=name, task="augment")
+        name = wildcards.get("dataset", "sample")
+        return replace(run, name=name, split=self.datasets[name].split_name(self.config.split))
+
+    def with_config(self, config: Config) -> Self:
+        return replace(self, config=config)
+
+    def as_read(self) -> Self:
+        """Its items as the dataset has them, without anyone's candidates."""
+        return replace(self, task="reading")
+
+    def all_splits(self) -> Self:
+        return replace(self, task="reading", split="all", limit=None)
+
+    def for_gap(self) -> Self:
+        if self.dataset.is_swords:
+            raise LexSubConError("SWORDS has no GAP: ask for its metrics.json, or its table main")
+        # Of a user's table, only the rows with gold have candidates to rank.
+        return replace(self.with_gold(), task="gap", training=bool(self.dataset.table))
+
+    def with_gold(self) -> Self:
+        if not self.dataset.has_gold:
+            raise LexSubConError(f"{self.name} has no gold answers to score against")
+        return self
+
+    def for_encoder(self) -> Self:
+        """`split`, `limit` and `shards` concern what is scored, so none of them reaches this."""
+        return replace(self, name=self.encoder_dataset)._training("encoder", None)
+
+    def for_back_translation(self) -> Self:
+        return replace(self, limit=self.config.finetuning.back_translations)
+
+    def for_ranker(self) -> Self:
+        if not self.config.learns:
+            raise LexSubConError("a ranker needs 'pool.mode' wide and 'validation.mode' slot")
+        return self._training("ranker", self.config.limit)
+
+    def for_tuning(self) -> Self:
+        if not (self.dataset.training_split and self.dataset.has_gold):
+            raise LexSubConError(
+                f"{self.name} has no training split with gold answers: tune on ls07 or coinco"
+            )
+        return self._training("tuning", self.config.limit)
+
+    def in_fold(self, fold: int | None) -> Self:
+        return replace(self, fold=fold)
+
+    def _training(self, task: Task, limit: int | None) -> Self:
+        if not (split := self.dataset.training_split):
+            raise LexSubConError(f"nothing may be trained on {self.name}: it overlaps CoInCo test")
+        if (table := self.dataset.table) and not table.labelled:
+            raise LexSubConError(f"{table.path} has no column gold, so nothing can train on it")
+        return replace(self, task=task, split=split, limit=limit, training=True)
+
+    # Facts that rules give as params
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.datasets[self.name]
+
+    @property
+    def table(self) -> Table:
+        if not self.dataset.table:
+            raise LexSubConError(f"{self.name} is not a table under the config key 'datasets'")
+        return self.dataset.table
+
+    @property
+    def splits(self) -> list[Split]:
+        splits = self.dataset.splits_of(self.split)
+        whole = [each.model_copy(update={"not_for_training": None}) for each in splits]
+        return splits if self.training else whole
+
+    @property
+    def files(self) -> list[DataFile]:
+        return [file for split in self.splits for file in (split.sentences, split.gold)]
+
+    @property
+    def swords_splits(self) -> list[Split]:
+        """Scoring SWORDS takes its ratings, which the instances table lacks."""
+        return self.splits if self.dataset.is_swords else []
+
+    @property
+    def encoder_dataset(self) -> str:
+        return self.config.finetuning.dataset or self.dataset.encoder_trained_on
+
+    @property
+    def scope(self) -> dict[str, Any]:
+        """What is scored, and what the encoder was trained on."""
+        return {
+            "dataset": self.name,
+            "split": self.split,
+            "swords": self.swords_splits,
+            "encoder_dataset": self.encoder_dataset,
+            "encoder_split": self.datasets[self.encoder_dataset].training_split,
+        }
+
+    @property
+    def ranker_file(self) -> Path | None:
+        return self.config.ranker_file if self.config.pool.mode == "wide" else None
+
+    @property
+    def ranker_saw_it(self) -> bool:
+        try:
+            stored = RankerFile.read(self.config.ranker_file) if self.config.learns else None
+        except LexSubConError:  # it may be the very target; else the checks before a run say so
+            return False
+        return stored is not None and stored.trained_on["dataset"] == self.name
+
+    @property
+    def languages(self) -> dict[str, RatedPairs]:
+        """Of a similarity dataset, those that the config asks for."""
+        known, asked = read_manifest().similarity[self.name].languages, self.config.similarity
+        if chosen := {code: each for code, each in known.items() if code in asked.languages}:
+            return chosen
+        raise LexSubConError(
+            f"{self.name} has none of the languages in the config key 'similarity.languages'"
+        )
+
+    @property
+    def augmentation(self) -> Augmentation:
+        return self.config.augment[self.name]
+
+    @property
+    def size(self) -> int:
+        """The number of instances."""
+        if self.task == "similarity":
+            pairs = self.languages["en"].items
+            return TARGETS_PER_PAIR * min(pairs, self.limit or pairs)
+        if table := self.dataset.table:
+            size = table.labelled if self.training else table.rows
+        else:
+            size = sum(each.usable_items for each in self.splits)
+        return min(size, self.limit or size)
+
+    @property
+    def shards(self) -> int:
+        if self.task == "augment":
+            rows = _count_rows(self.augmentation.model_dump_json())
+            wanted = self.config.shards or math.ceil(rows / ROWS_PER_AUGMENTING_SHARD)
+            return min(wanted, rows, MOST_AUGMENTING_SHARDS)
+        asked = None if self.task in ("encoder", "ranker") else self.config.shards
+        usual = math.ceil(self.size / INSTANCES_PER_SHARD)
+        return 1 if self.fold is not None else min(asked or usual, self.size)
+
+    @property
+    def uses_gloss_table(self) -> bool:
+        scored = self.task not in ("encoder", "ranker")
+        return scored and self.config.pool.mode == "wide" and self.size >= INSTANCES_FOR_GLOSS_TABLE
+
+
+@cache
+def _count_rows(augmentation: str) -> int:
+    from lexsubcon.augmentation.labelled_table import LabelledTable  # slow to import
+
+    settings = Augmentation.model_validate_json(augmentation)
+    return LabelledTable(Path(settings.table).expanduser(), settings).source.count

@@ -1,0 +1,46 @@
+"""Variants of a labelled table's rows, as `lexsubcon augment` would write them."""
+
+import logging
+from itertools import islice
+from typing import Any
+
+import polars as pl
+
+from lexsubcon.augmentation.labelled_table import LabelledTable
+from lexsubcon.augmentation.variant_files import DRAWS, write_variants
+from lexsubcon.config import load_config
+from lexsubcon.config.sections import Layout, Variation
+from lexsubcon.core.progress import Progress
+from lexsubcon.io import tables
+from lexsubcon.workflow.job import Job
+
+ROWS_PER_CHUNK = 32
+
+logger = logging.getLogger(__name__)
+
+
+def augment(
+    job: Job, *, layout: Layout, variation: Variation, method: dict[str, Any], modules: list[str]
+) -> None:
+    """`method` has config keys. The engine imports `modules` by name, so the rule lists them."""
+    # These load torch, which the other stage doesn't need.
+    from lexsubcon.augmentation.augmenter import Augmenter
+    from lexsubcon.substitution.engine import Engine
+
+    table = LabelledTable(job.path("labelled"), layout)
+    engine = Engine(load_config(method), job.toolkit)
+    augmenter = Augmenter(engine, variation)
+    first, last = job.bounds(table.source.count)
+    rows = map(table.passages, islice(table.source.rows(), first, last))
+    progress, drawn = Progress(job.label, last - first), list[bytes]()
+    while chunk := list(islice(rows, ROWS_PER_CHUNK)):
+        drawn += map(DRAWS.dump_json, augmenter.draw(chunk))
+        progress.advance(len(chunk))
+    job.write(pl.DataFrame({"draws": drawn}, {"draws": pl.Binary}))
+
+
+def augmented(job: Job, *, layout: Layout, variants: int) -> None:
+    table = LabelledTable(job.path("labelled"), layout)
+    drawn = (line for shard in job.paths("draws") for line in tables.read(shard)["draws"])
+    summary = write_variants(table, drawn, job.outputs["variants"], variants)
+    logger.info("%s", summary)

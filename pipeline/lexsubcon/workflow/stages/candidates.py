@@ -1,0 +1,20 @@
+"""The pool of words for each instance, and the candidates that are chosen from it."""
+
+from typing import Any
+
+import polars as pl
+
+from lexsubcon.workflow.job import Function, Job, with_params
+
+INSTANCES_PER_CHUNK = 128
+
+
+def pool(job: Job, *, build: Function, window: int, **options: Any) -> None:
+    build_pool = with_params(build, options)
+    chunks = job.instance_chunks(window, INSTANCES_PER_CHUNK)
+    job.write(pl.concat([build_pool(chunk, job.toolkit) for chunk in chunks]))
+
+
+def candidates(job: Job, *, choose: Function, window: int, candidate_count: int) -> None:
+    chosen = choose(job.instances(window), job.table("pool"), job.toolkit, count=candidate_count)
+    job.write(chosen)

@@ -1,0 +1,78 @@
+"""What a run's figures rest on: what really ran, and what its parts were trained on."""
+
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from lexsubcon.config import Config
+from lexsubcon.io import provenance
+from lexsubcon.io.files import sha256
+from lexsubcon.io.manifest import Split
+from lexsubcon.substitution.ranker.file import RankerFile, mismatch_warning
+from lexsubcon.workflow.job import Job
+
+logger = logging.getLogger(__name__)
+
+
+class Scope(BaseModel):
+    """What is scored, and what the encoder was trained on."""
+
+    dataset: str
+    split: str
+    swords: list[Split]
+    encoder_dataset: str
+    encoder_split: str | None
+
+
+def signature(job: Job, scope: Scope, config: Config) -> dict[str, Any]:
+    """A cached stage keeps the versions and the device that it ran with."""
+    stages = job.provenance
+    ran = provenance.merge(stages.values())
+    signed = {
+        "preset": config.preset,
+        "limit": config.limit,
+        "weights": config.weights,
+        "standardise": config.standardise,
+        "seed": config.seed,
+        **provenance.summary(stages),
+    }
+    if "ranker" in job.inputs:
+        signed["ranker"] = _describe_ranker(job.path("ranker"), config, ran["models"])
+    if "finetune" in stages:
+        signed["finetuning"] = {
+            "trained_on": f"{scope.encoder_dataset} {scope.encoder_split}",
+            "back_translations": stages["pairs"]["back_translations"],
+            **{name: stages["finetune"][name] for name in ("examples", "before", "after")},
+        }
+    if "outside" in ran:
+        signed["outside"] = ran["outside"]
+    return signed
+
+
+def trained_on(scope: Scope, signed: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    """For each trained part that bears on the ranking: its data, and whether that is scored too."""
+    parts = {"ranker": signed["ranker"]["trained_on"]} if "ranker" in signed else {}
+    if signed["weights"].get("sentence"):
+        parts["finetuned_encoder"] = {
+            "dataset": scope.encoder_dataset,
+            "split": scope.encoder_split,
+        }
+    dataset, split = scope.dataset, scope.split
+    return {
+        part: {
+            "dataset": data["dataset"],
+            "split": data["split"],
+            "scored_here": data["dataset"] == dataset and split in (data["split"], "all"),
+        }
+        for part, data in parts.items()
+    }
+
+
+def _describe_ranker(path: Path, config: Config, models: dict[str, Any]) -> dict[str, Any]:
+    ranker = RankerFile.read(path)
+    if mismatches := ranker.mismatches(models, config.ranker_settings()):
+        logger.warning("lexsubcon: warning: %s", mismatch_warning(mismatches))
+    return {"sha256": sha256(path), "trained_on": ranker.trained_on, "mismatches": mismatches}

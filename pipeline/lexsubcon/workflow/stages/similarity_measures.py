@@ -1,0 +1,98 @@
+"""Rated pairs of words, and each source's measures of them."""
+
+import logging
+import statistics
+from dataclasses import asdict
+
+import polars as pl
+
+from lexsubcon.benchmark.datasets.cosimlex import fetch_cosimlex
+from lexsubcon.benchmark.datasets.simlex import pair_key, read_simlex
+from lexsubcon.benchmark.datasets.splits import subset
+from lexsubcon.core.errors import LexSubConError
+from lexsubcon.core.progress import chunks
+from lexsubcon.core.queries import Target
+from lexsubcon.core.schemas import INSTANCES
+from lexsubcon.core.vectors import Floats
+from lexsubcon.io.downloads import fetch
+from lexsubcon.io.manifest import DataFile
+from lexsubcon.similarity.overlaps import sense_overlap, substitute_overlap, substitute_profile
+from lexsubcon.similarity.pair_table import KEYS, as_contexts, as_pairs, as_table
+from lexsubcon.workflow.job import Function, Job
+
+TARGETS_PER_CHUNK = 128
+
+logger = logging.getLogger(__name__)
+
+
+def word_pairs(job: Job, *, files: list[tuple[str, DataFile]], limit: int | None) -> None:
+    parts = []
+    for language, file in files:
+        rated = fetch_cosimlex(file)
+        kept = subset(map(str, range(len(rated))), limit)
+        parts.append(as_table(language, rated).filter(pl.col("pair").is_in(list(map(int, kept)))))
+    job.write(pl.concat(parts))
+
+
+def simlex(job: Job, *, language: str, file: DataFile, layout: str) -> None:
+    path, scores = file.path, read_simlex(fetch(file), layout)
+    table = job.table("pairs").filter(language=language)
+    keys = list(map(pair_key, table["lemmas"].to_list()))
+    missing = sum(key not in scores for key in keys[::2])
+    if missing == len(keys) // 2:
+        raise LexSubConError(f"{path} has none of the pairs: is it for the language {language}?")
+    if missing:
+        logger.warning("lexsubcon: warning: %s lacks %d pairs, which get its mean", path, missing)
+    mean = statistics.fmean(scores.values())
+    found = pl.Series("score", [scores.get(key, mean) for key in keys])
+    job.write(table.select(*KEYS, found), missing={language: missing})
+
+
+def pair_measures(
+    job: Job, *, measure: Function, languages: list[str], options: dict[str, str]
+) -> None:
+    parts = []
+    for language in languages:
+        table = job.table("pairs").filter(language=language)
+        columns = measure(as_pairs(table), language, job.toolkit, **options)
+        parts.append(table.select(KEYS).hstack(pl.DataFrame(columns).cast(pl.Float64)))
+    job.write(pl.concat(parts))
+
+
+def pair_targets(job: Job) -> None:
+    from lexsubcon.substitution.wording.tagging import Tagger  # loads torch
+
+    contexts = as_contexts(job.table("pairs").filter(language="en"))
+    targets = [Target(each.text, *span) for each in contexts for span in each.spans]
+    tagger = Tagger(job.toolkit)
+    rows = [
+        {**asdict(slot.instance), "instance": slot.instance.id}
+        for chunk in chunks(range(len(targets)), TARGETS_PER_CHUNK, job.label)
+        for slot in tagger.tag({str(number): targets[number] for number in chunk})
+    ]
+    job.write(pl.DataFrame(rows, schema=INSTANCES))
+
+
+def overlaps(job: Job) -> None:
+    scored = job.table("learned").select("instance", "candidate", "score").rows_by_key("instance")
+    profiles = [
+        substitute_profile(lemma, scored.get(instance, ()))
+        for instance, lemma in job.table("instances").select("instance", "lemma").iter_rows()
+    ]
+    senses = _gloss_vectors(job)
+    found = {
+        "substitutes": list(map(substitute_overlap, profiles[::2], profiles[1::2])),
+        "senses": list(map(sense_overlap, senses[::2], senses[1::2])),
+    }
+    job.write(job.table("pairs").filter(language="en").select(KEYS).hstack(pl.DataFrame(found)))
+
+
+def _gloss_vectors(job: Job) -> list[list[tuple[Floats, float]]]:
+    from lexsubcon.substitution.glosses import embed_glosses  # loads torch
+
+    ranked = [
+        [(job.toolkit.wordnet.synset(each["synset"]), each["probability"]) for each in senses]
+        for senses in job.table("pool")["senses"]
+    ]
+    vectors = embed_glosses([synset for row in ranked for synset, _ in row], job.toolkit, "senses")
+    return [[(vectors[synset.gloss], share) for synset, share in row] for row in ranked]

@@ -1,0 +1,88 @@
+"""Back-translation, sentence pairs, and fine-tuning the sentence encoder on them."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+
+from lexsubcon.config.sections import Labels
+from lexsubcon.core.progress import chunks
+from lexsubcon.io.files import written_atomically
+from lexsubcon.models.pins import Pin, write_pins
+from lexsubcon.models.sentence_encoder import load_sentence_transformer
+from lexsubcon.models.translator import Translator
+from lexsubcon.substitution.senses import choose_senses
+from lexsubcon.substitution.training.back_translation import SCHEMA, STATUSES, back_translate
+from lexsubcon.substitution.training.pairs import build_pairs, substitutes_by_kind
+from lexsubcon.workflow.job import Job, with_params
+
+TRANSLATIONS_PER_CHUNK = 100
+INSTANCES_PER_CHUNK = 128
+
+logger = logging.getLogger(__name__)
+
+
+def back_translation(job: Job, *, window: int) -> None:
+    def translate(sentences: Sequence[str], source: str, target: str) -> list[str | None]:
+        translator = job.toolkit.model(f"translator_{source}_{target}", Translator)
+        return translator.translate(sentences, source, target)
+
+    parts = [
+        back_translate(chunk, translate)
+        for chunk in chunks(job.instances(window), TRANSLATIONS_PER_CHUNK, job.label)
+    ]
+    job.write(pl.concat([SCHEMA.to_frame(), *parts]))
+
+
+def pairs(job: Job, *, window: int, sense_method: str) -> None:
+    gold = dict(job.table("instances").select("instance", "gold").iter_rows())
+    translations = job.table("back_translation")
+    kept = (
+        translations.filter(status="kept")
+        .select("instance", "text", "start", "end", "tag")
+        .rows_by_key("instance", named=True, unique=True)
+    )
+    proposed = {}
+    if "candidates" in job.inputs:
+        proposed = dict(job.table("candidates").group_by("instance").agg("candidate").iter_rows())
+    parts = []
+    for chunk in chunks(job.instances(window), INSTANCES_PER_CHUNK, job.label):
+        senses = choose_senses(chunk, job.toolkit, sense_method)
+        for instance, sense in zip(chunk, senses, strict=True):
+            words = {entry["substitute"]: entry["count"] for entry in gold[instance.id]}
+            candidates = proposed.get(instance.id, ())
+            kinds = substitutes_by_kind(instance, words, sense, job.toolkit.wordnet, candidates)
+            translated = replace(instance, **kept[instance.id]) if instance.id in kept else None
+            parts.append(build_pairs(instance, translated, kinds, words))
+    counts = Counter(translations["status"])
+    logger.info("back-translations: %s", ", ".join(f"{counts[s]} {s}" for s in STATUSES))
+    job.write(pl.concat(parts), back_translations={status: counts[status] for status in STATUSES})
+
+
+def finetune(job: Job, *, labels: Labels, **options: Any) -> None:
+    from lexsubcon.substitution.training import finetuning  # the trainer is slow to import
+
+    pairs = job.table("pairs")
+    examples = finetuning.label_pairs(pairs, labels.model_dump())
+    model = load_sentence_transformer(job.toolkit.folders["sentence_encoder"], job.toolkit.device)
+    before = finetuning.measure(model, pairs)
+    if options["epochs"]:
+        with_params(finetuning.finetune, options)(model, examples)
+    record = job.provenance_with(
+        examples=len(examples),
+        before=before,
+        after=finetuning.measure(model, pairs),
+        precision=["fp32"],
+    )
+    base = record[job.name]["models"]["sentence_encoder"]["name"]
+    pin = Pin(f"{base}, fine-tuned", record[job.name]["key"], path=".")
+    pin_file = job.outputs["encoder"]
+    with written_atomically(pin_file.parent) as draft:
+        try:
+            model.save(str(draft), create_model_card=False)
+        except Exception as error:  # tokenizers and safetensors raise no OSError for a full disk
+            raise OSError(str(error)) from error
+        write_pins(draft / pin_file.name, {"finetuned_encoder": pin}, provenance=record)

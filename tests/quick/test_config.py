@@ -1,0 +1,80 @@
+import pytest
+
+from lexsubcon.config import load_config
+from lexsubcon.core.errors import LexSubConError
+
+
+def test_strings_are_coerced_and_partial_sections_merge():
+    spelt = {"weights": {"gloss": "-0.2"}, "models": {"translator": {"stand_in": "null"}}}
+    config = load_config({"preset": "paper-small", "limit": "7", **spelt})
+    assert config.weights == {"proposal": 0.05, "gloss": -0.2, "sentence": 1, "validation": 0.5}
+    assert config.models.translator.stand_in is None
+    assert config.models.translator.fr_es == "Helsinki-NLP/opus-mt-fr-es"
+    assert config.limit == 7
+
+
+def test_paper_has_no_stand_in():
+    assert load_config({"preset": "paper"}).models.translator.stand_in is None
+
+
+def test_only_the_listed_features_are_weighed():
+    assert load_config({"preset": "paper", "features": ["gloss", "gloss"]}).weights == {
+        "gloss": 0.05
+    }
+
+
+def test_naming_an_outside_feature_is_enough_to_use_it():
+    named = {"features": ["learned"], "outside": {"features": {"a": "a.csv", "b": "b.csv"}}}
+    assert load_config({**named, "weights": {"b": 2}}).weights == {"learned": 1, "a": 1, "b": 2}
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [
+        ({"wieghts": {}}, r"unknown config key 'wieghts' \(did you mean 'weights'"),
+        ({"models": {"translator": {"en_de": "x"}}}, "key 'models.translator.en_de'"),
+        ({"weights": {"glos": 1}}, "'weights': unknown feature 'glos'"),
+        ({"weights": {"gloss": "nan"}}, "'weights.gloss' is 'nan'"),
+        ({"weights": 3}, "'weights' is 3"),
+        ({"features": ["sentence"], "weights": {"gloss": 1}}, "add gloss to 'features'"),
+        ({"features": []}, "'features' is"),
+        ({"preset": "../config"}, "unknown preset .* paper, paper-small"),
+        ({"split": "train"}, "'split' is 'train'"),
+        ({"limit": 0}, "'limit' is 0"),
+        ({"preset": "paper", "candidates": {"count": 99}}, "raise 'pool.proposals'"),
+        ({"validation": {"mode": "exact"}}, "learned needs 'pool.mode' wide and"),
+        ({"preset": "paper", "features": ["learned"]}, "learned needs 'pool.mode' wide and"),
+        ({"features": ["gloss", "sentence"]}, "every weight is 0"),
+        ({"datasets": {"LS07": {"sentences": "a", "gold": "b"}}}, "name 'LS07' is taken"),
+        ({"datasets": {"../up": {"sentences": "a", "gold": "b"}}}, "not one word"),
+        ({"datasets": {"mine": {"sentences": "a"}}}, "either table, or sentences and gold"),
+        ({"datasets": {"mine": {"sentences": "a", "gold": "b", "x": 1}}}, "'datasets.mine.x'"),
+        ({"outside": {"features": {"gloss": "a.csv"}}}, "name 'gloss' is taken"),
+        ({"outside": {"features": {"score": "a.csv"}}}, "name 'score' is taken"),
+        ({"outside": {"features": {"../up": "a.csv"}}}, "not one word"),
+        ({"finetuning": {"dataset": "mine"}}, "'finetuning.dataset'"),
+    ],
+)
+def test_a_mistake_gets_one_line_that_names_the_key(overrides, message):
+    with pytest.raises(LexSubConError, match=message) as caught:
+        load_config(overrides)
+    assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize("pool", [{"strategy": "mask"}, {"relatives": False}, {"dropout": 0.5}])
+def test_the_wide_pool_refuses_settings_that_it_would_ignore(pool):
+    with pytest.raises(LexSubConError, match=r"needs 'pool\.mode' mixup"):
+        load_config({"pool": pool})
+
+
+def test_a_config_beyond_its_preset_gives_the_same_run():
+    given = {
+        "preset": "large",
+        "limit": 7,
+        "finetuning": {"labels": {"wrong": None}},
+        "datasets": {"mine": {"table": "a.csv"}},
+    }
+    config = load_config({**given, "threads": 8, "window": 12})
+    assert config.beyond_preset() == given
+    outside = load_config({"outside": {"features": {"short": "a.csv"}}, "weights": {"short": 2}})
+    assert load_config({**outside.beyond_preset(), "weights": outside.weights}) == outside

@@ -1,0 +1,192 @@
+"""What the Snakefile's rules lead to, and which change gives which step a new key."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from lexsubcon.benchmark.datasets.splits import read_split
+from lexsubcon.benchmark.datasets.swords import read_targets
+from lexsubcon.config import load_config
+from lexsubcon.core.errors import LexSubConError
+from lexsubcon.core.locations import RESOURCES
+from lexsubcon.io.manifest import Split
+from workflow_graph import graph, planned
+
+FEATURES = {"proposal", "gloss", "sentence", "validation"}
+TRAINING = {"back_translation", "pairs", "finetune"}
+
+
+def steps(preset="paper-small", **overrides):
+    """The model and feature steps behind LS07's metrics."""
+    wanted = {"pool", "learned", "word_table", "gloss_table", *FEATURES, *TRAINING}
+    found = reversed(planned("metrics", "ls07", preset=preset, **overrides))
+    return {step.rule: step for step in found if step.rule in wanted}
+
+
+def first(rule, found):
+    return next(step for step in found if step.rule == rule)
+
+
+def splits_read(step):
+    return [split["sentences"]["path"] for split in step.params["splits"]]
+
+
+def changed(before, after):
+    return {name for name in before if before[name].key != after[name].key}
+
+
+@pytest.mark.parametrize(
+    ("overrides", "expected"),
+    [
+        ({"weights": {"gloss": 0}, "shards": 9, "threads": 1, "device": "cpu"}, set()),
+        ({"proposal": {"scale": "log"}}, {"proposal"}),
+        ({"validation": {"layers": 2}}, {"validation"}),
+        ({"candidates": {"count": 20}}, FEATURES),
+        ({"pool": {"target_share": 1}}, {"pool", *FEATURES}),
+        ({"limit": 50, "split": "dev"}, {"pool", *FEATURES}),
+        ({"models": {"gloss_encoder": "lab/other"}}, {"gloss"}),
+        ({"models": {"translator": {"fr_es": "lab/other"}}}, {"sentence", *TRAINING}),
+        ({"finetuning": {"labels": {"other_sense": 0.5}}}, {"finetune", "sentence"}),
+        ({"finetuning": {"dataset": "sample"}}, {"sentence", *TRAINING}),
+        ({"window": 5}, {"pool", *FEATURES, *TRAINING}),
+    ],
+)
+def test_a_setting_reaches_exactly_the_steps_that_depend_on_it(overrides, expected):
+    assert changed(steps(), steps(**overrides)) == expected
+
+
+@pytest.mark.parametrize(
+    ("overrides", "expected"),
+    [
+        ({"weights": {"gloss": 1, "learned": -1}, "standardise": False, "shards": 9}, set()),
+        ({"seed": 1}, {"finetune", "sentence"}),
+        ({"models": {"sentence_encoder": "lab/other"}}, {"finetune", "sentence"}),
+        ({"models": {"slot_encoder": "lab/other"}}, {"validation", "learned"}),
+        ({"gloss": {"context": "substituted"}}, {"gloss"}),
+        ({"finetuning": {"back_translations": 5}}, {"sentence", *TRAINING}),
+    ],
+)
+def test_so_it_does_in_the_default_preset(overrides, expected):
+    before = steps("default")
+    assert set(before) == {"pool", "learned", "word_table", "gloss_table", *FEATURES, *TRAINING}
+    assert changed(before, steps("default", **overrides)) == expected
+
+
+def test_a_ranker_counts_by_its_content(tmp_path):
+    copy = shutil.copy(RESOURCES / "ranker.json", tmp_path)
+    assert changed(steps("default"), steps("default", ranker=copy)) == set()
+    Path(copy).write_text("{}")
+    assert changed(steps("default"), steps("default", ranker=copy)) >= {"learned", *FEATURES}
+
+
+@pytest.mark.parametrize("preset", ["default", "paper"])
+def test_training_never_reads_the_test_split(preset):
+    found = planned("metrics", "ls07", preset=preset, split="all")
+    training = first("finetune", found).behind
+    read = {path for step in training if step.rule == "instances" for path in splits_read(step)}
+    assert read == {"ls07/lst_trial.preprocessed"}
+    assert "ls07/lst_test.preprocessed" in splits_read(first("instances", found))
+
+
+def test_the_ranker_is_trained_without_a_test_split_a_ranker_or_the_finetuned_encoder():
+    found = planned("train_ranker", "coinco", split="test")
+    (instances,) = (step for step in found if step.rule == "instances")
+    assert splits_read(instances) == ["coinco/coinco_dev.no_problematic.preprocessed"]
+    assert not any(step.given or step.rule in TRAINING for step in found)
+
+
+def test_training_leaves_out_what_swords_test_took_from_coinco(benchmark_data, monkeypatch):
+    monkeypatch.setenv("LEXSUBCON_DATA", str(benchmark_data))
+
+    def ids(rule, **overrides):
+        params = first("instances", planned(rule, "coinco", **overrides)).params
+        (split,) = params["splits"]
+        return {row["instance"] for row in read_split(Split(**split), params["encoding"])}
+
+    training, dev, test = ids("train_ranker"), ids("metrics", split="dev"), ids("metrics")
+    assert (len(training), len(dev), len(test)) == (4606, 5388, 10027)
+    assert dev - training == set(
+        (benchmark_data / "coinco/ids_in_swords_test.txt").read_text().split()
+    )
+    # SWORDS dev has the same format, and was drawn from CoInCo test.
+    targets = read_targets(benchmark_data / "swords/swords-v1.1_dev.json.gz").values()
+    assert len({name for each in targets for name in each.coinco_ids} & test) > 350
+
+
+def test_nothing_can_be_trained_on_swords():
+    with pytest.raises(LexSubConError, match="nothing may be trained on swords"):
+        planned("train_ranker", "swords")
+    with pytest.raises(LexSubConError, match="nothing may be trained on swords"):
+        planned("metrics", "ls07", finetuning={"dataset": "swords"})
+
+
+@pytest.mark.parametrize(("asked", "split"), [(None, "dev"), ("test", "test")])
+def test_swords_is_scored_on_dev_unless_test_is_asked_for(asked, split):
+    found = planned("metrics", "swords", split=asked)
+    assert found[0].params["scope"]["split"] == split
+    assert splits_read(first("instances", found)) == [f"swords/swords-v1.1_{split}.json.gz"]
+
+
+@pytest.mark.parametrize(
+    ("table", "overrides", "cause"),
+    [
+        ("in.txt", {"preset": "paper-small"}, "needs the feature learned"),
+        ("in.txt", {"weights": {"sentence": 1}}, "has no fine-tuned encoder"),
+        ("gone.txt", {}, "gone.txt"),
+    ],
+)
+def test_a_table_that_cannot_be_augmented_stops_only_its_own_targets(
+    tmp_path, table, overrides, cause
+):
+    (tmp_path / "in.txt").write_text("A big dog.")
+    augment = {"more": {"table": str(tmp_path / table)}}
+    found = graph(augment=augment, **overrides)
+    with pytest.raises(LexSubConError, match=cause):
+        found.job("augmented", {"augmented": "more", "suffix": "csv"})
+    assert "metrics" in {step.rule for step in found.every_result()}
+
+
+def test_a_users_table_is_hashed_once_for_all_targets(tmp_path, monkeypatch):
+    (table := tmp_path / "in.txt").write_text("A *big* dog.")
+    hashed = []
+    monkeypatch.setattr("lexsubcon.workflow.planning.graph.sha256", hashed.append)
+    found = graph(datasets={"mine": {"table": str(table)}})
+    for rule in ("metrics", "report", "substitutes"):
+        found.job(rule, {"dataset": "mine"})
+    assert hashed.count(table) == 1
+
+
+def test_a_local_model_changed_in_place_is_a_new_model(tmp_path):
+    for name in ("config.json", "tokenizer.json", "model.safetensors"):
+        (tmp_path / name).write_text("old")
+    before = steps(models={"gloss_encoder": str(tmp_path)})
+    (tmp_path / "model.safetensors").write_text("retrained")
+    assert changed(before, steps(models={"gloss_encoder": str(tmp_path)})) == {"gloss"}
+
+
+def test_a_job_finds_its_run_from_its_output_alone():
+    """As on a cluster's node, which is told no target."""
+    for step in (steps("default")["finetune"], first("pool", planned("gap", "coinco"))):
+        shard = f"{step.shards}-of-{step.shards}"
+        found, number = graph().job(step.rule, {"key": step.key, "shard": shard})
+        assert found.order(number, 1) == step.order(step.shards, 1)
+
+
+@pytest.mark.parametrize("preset", ["large", "paper"])
+def test_the_library_reads_for_each_feature_what_its_rule_does(preset):
+    config, found = load_config({"preset": preset}), planned("metrics", "ls07", preset=preset)
+    module, options = config.pool_builder()
+    runners = {"window": config.window, "precision": config.precision}
+    assert first("pool", found).params == {"build": f"{module}.build_pool", **options, **runners}
+    for name in config.features:
+        feature, step = config.declared_features()[name], first(name, found)
+        params = {key: each for key, each in step.params.items() if key not in runners}
+        assert params == {"score": f"{feature.module}.score", **config.options(feature)}
+        inputs = {part for part in (*step.made, *step.given) if not part.startswith("models")}
+        unlisted = {"instances", "candidates", "wordnet", "gloss_table"}
+        assert inputs - unlisted == {*feature.tables, *feature.files} - unlisted
+        models = [each for part, (each, _) in step.made.items() if part.startswith("models")]
+        downloads = (each.params.get("download", {}).get("names") for each in models)
+        roles = [role for names in downloads for role in names or ["finetuned_encoder"]]
+        assert roles == list(feature.models)

@@ -1,0 +1,66 @@
+import polars as pl
+import pytest
+
+from lexsubcon.benchmark.datasets.splits import read_split
+from lexsubcon.core.schemas import INSTANCES
+from lexsubcon.io import tables
+from lexsubcon.io.manifest import read_manifest
+from lexsubcon.models.sentence_encoder import load_sentence_transformer
+from lexsubcon.substitution.training.back_translation import back_translate
+from lexsubcon.substitution.training.finetuning import finetune, label_pairs, measure
+from lexsubcon.substitution.training.pairs import build_pairs, substitutes_by_kind
+from lexsubcon.workflow.job import Job
+from lexsubcon.workflow.stages.training import pairs
+from support import marked
+
+KINDS = {"clever": "gold", "smart": "synonym", "shiny": "other_sense", "vivid": "other_sense"}
+PAIRS = build_pairs(marked("a *bright* boy", "bright.a"), None, KINDS, {"clever": 2})
+PAPER_LABELS = {"gold": 1.0, "synonym": 0.9, "other_sense": None}
+WITH_NEGATIVES = {**PAPER_LABELS, "other_sense": 0.0}
+
+
+def test_negatives_are_left_out_unless_they_have_a_label():
+    assert label_pairs(PAIRS, PAPER_LABELS)["label"].to_list() == pytest.approx([1, 0.9])
+    assert label_pairs(PAIRS, WITH_NEGATIVES)["label"].to_list() == pytest.approx([1, 0.9, 0, 0])
+
+
+def test_gold_is_graded_by_its_count_and_wrong_candidates_are_negatives(wordnet):
+    instance, counts = marked("a *bright* boy", "bright.a"), {"clever": 4, "able": 1}
+    kinds = substitutes_by_kind(instance, counts, None, wordnet, ["clever", "dull", "tall"])
+    labels = {"gold": 1.0, "rarest_gold": 0.8, "other_sense": None, "wrong": 0.5}
+    examples = label_pairs(build_pairs(instance, None, kinds, counts), labels)
+    assert dict(examples.select("substituted", "label").iter_rows()) == pytest.approx(
+        {"a clever boy": 1, "a able boy": 0.85, "a dull boy": 0.5, "a tall boy": 0.5}
+    )
+
+
+def test_training_moves_cosines_to_their_labels_and_repeats_with_its_seed(tiny):
+    def trained(seed):
+        model = load_sentence_transformer(tiny.encoder, "cpu")
+        options = {"epochs": 25, "batch_size": 2, "learning_rate": 0.003, "warmup": 0.1}
+        finetune(model, label_pairs(PAIRS, WITH_NEGATIVES), seed=seed, **options)
+        return measure(model, PAIRS)
+
+    before = measure(load_sentence_transformer(tiny.encoder, "cpu"), PAIRS)
+    after = trained(0)
+    assert after["other_sense_cosine"] < before["other_sense_cosine"] - 0.2
+    assert after["gold_wins"] == 1
+    assert after == trained(0) != trained(1)
+
+
+def test_faulty_back_translations_are_counted_and_never_reach_training(toolkit, tmp_path):
+    paths = {name: [tmp_path / f"{name}.parquet"] for name in ("instances", "back_translation")}
+    rows = read_split(read_manifest().datasets["sample"].splits["trial"], "utf-8")[:3]
+    tables.write(pl.DataFrame(rows, schema=INSTANCES), paths["instances"][0], {})
+    job = Job("pairs", paths, {"table": tmp_path / "pairs.parquet"}, toolkit)
+    sound = "Her bright girl found the answer before supper."
+    outputs = {rows[1]["text"]: "a bright lamp lamp lamp over the table", rows[2]["text"]: ""}
+    translated = back_translate(
+        job.instances(20), lambda sentences, *_: [outputs.get(each, sound) for each in sentences]
+    )
+    tables.write(translated, paths["back_translation"][0], {})
+
+    pairs(job, window=20, sense_method="embedding")
+    assert set(tables.read(job.outputs["table"]).filter("back_translated")["original"]) == {sound}
+    counts = tables.read_provenance(job.outputs["table"])["pairs"]["back_translations"]
+    assert {status: n for status, n in counts.items() if n} == {"kept": 1, "looping": 1, "empty": 1}
