@@ -117,6 +117,7 @@ def test_the_ablation_says_what_learned_contains(checkout, first_run):
 
 
 def test_shards_give_the_same_learned_scores(checkout, first_run):
+    (checkout.root / "results/sample/features/learned.parquet").unlink()
     run = checkout.run("shards=2", target="results/sample/features/learned.parquet")
     assert "learned, shard 2/2" in run.log
     sharded = tables.read(checkout.root / "results/sample/features/learned.parquet")
@@ -237,6 +238,7 @@ def test_outside_candidates_are_ranked_beside_ours(checkout, first_run, outside_
 def test_augmenting_gives_the_same_file_in_any_number_of_shards(checkout, first_run):
     target, written = "results/more/augmented.jsonl", []
     for shards in (1, 3):
+        (checkout.root / target).unlink(missing_ok=True)
         run = checkout.run(f"shards={shards}", target=target)
         assert run.jobs("augment") == shards
         written.append((checkout.root / target).read_text())

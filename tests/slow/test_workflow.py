@@ -143,6 +143,8 @@ def test_shards_run_on_a_gpu_each_give_the_same_ranking_and_do_not_retrain(finis
     ranking, seen = finished.root / "results/sample/ranking.parquet", tmp_path / "seen"
     whole = tables.read(ranking)
     seen.mkdir()
+    assert finished.would_run("shards=2") == set()  # the results would be the same
+    shutil.rmtree(ranking.parent)
     env = mishap("meet", seen) | {"CUDA_VISIBLE_DEVICES": "3,5"}
     run = finished.run("shards=2", "threads=8", flags=["--resources=gpu=2"], env=env)
     assert run.rules == {"pool", "candidates", *FEATURES} | RESULT_RULES
