@@ -32,10 +32,11 @@ graph: $(INSTALLED)
 	$(BIN)/snakemake --rulegraph=dot results/ls07/metrics.json results/cosimlex/report.html > .snakemake/rules.dot
 	tred .snakemake/rules.dot | dot -Tsvg -o docs/rules.svg
 
-# torch goes first, at the tested version: left open, pip would fetch the newest CUDA build.
+# torch goes first, at the tested version. On Linux that is usually the CUDA build, of several GB.
+# For the small one, set TORCH_INDEX to the CPU index in PyTorch's installation guide.
 $(INSTALLED): pyproject.toml $(LAUNCHER)
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet torch==2.13.0
+	$(BIN)/pip install --quiet torch==2.13.0 $(if $(TORCH_INDEX),--index-url $(TORCH_INDEX))
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	@# Stock Snakemake takes a target after --resources for a resource, so the launcher replaces its
 	@# script. The first lines are sh and Python at once, as a shebang can't hold a space.

@@ -29,6 +29,7 @@ dependencies:
       - nltk>=3.10.4,<4
       - onnx>=1.24,<2
       - onnxruntime>=1.32,<2
+      - openpyxl>=3.1.5,<4
       - platformdirs>=4.16,<5
       - polars>=2.2,<3
       - pyarrow>=27,<28

@@ -92,6 +92,12 @@ def test_the_flags_that_the_rules_depend_on(arguments, expected, monkeypatch):
         (True, {}, "cpu", {"slurm_partition": "small"}),
         (True, {}, "auto", {"slurm_partition": "big", "gres": "gpu:1"}),
         (True, {"gpu_type": "a100"}, "cuda", {"slurm_partition": "big", "gres": "gpu:a100:1"}),
+        (
+            True,
+            {"gpu_type": "v100-32"},
+            "cuda",
+            {"slurm_partition": "big", "slurm_extra": "--gpus-per-node=v100-32:1"},
+        ),
         (True, {"gpu_request": "gpus"}, "auto", {"slurm_partition": "big", "gpu": 1}),
         (
             True,

@@ -149,3 +149,14 @@ def test_finetuning_starts_again_in_parts_and_learns_the_same(tiny):
         in_parts = trained(5)
     np.testing.assert_allclose(in_parts, trained(5), atol=1e-3)
     assert np.abs(in_parts - trained(0)).max() > 0.02
+
+
+def test_cudas_own_error_for_full_memory_halves_a_batch_and_no_other_error_does():
+    def run(batch, cause):
+        if len(batch) > 1:
+            raise torch.AcceleratorError(f"CUDA error: {cause}")
+        return batch
+
+    assert Batcher(8).map([1] * 4, lambda batch: run(batch, "out of memory")) == [0, 1, 2, 3]
+    with pytest.raises(torch.AcceleratorError):
+        Batcher(8).map([1] * 4, lambda batch: run(batch, "an illegal memory access"))

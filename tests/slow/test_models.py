@@ -7,9 +7,11 @@ from huggingface_hub import constants
 
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.models.device import select_device, select_precision, usable_cpus
-from lexsubcon.models.hub import find_model, find_models, needed_files
+from lexsubcon.models.hub import find_model, find_models, needed_files, shipped_revisions
 from lexsubcon.models.masked_lm import MaskedLM
 from lexsubcon.models.pair_classifier import PairClassifier
+from support import BERT
+from support.server import COMMIT
 
 
 @pytest.fixture
@@ -106,3 +108,48 @@ def test_the_device_follows_cuda_and_threads_never_pass_the_cpus(monkeypatch):
 def test_fast_precision_follows_the_device():
     chosen = [select_precision(p, device) for p in ("fast", "full") for device in ("cpu", "cuda")]
     assert chosen == ["int8", "fp16", "fp32", "fp32"]
+
+
+def test_too_many_requests_are_waited_out_as_the_hub_asks(hub, tiny, monkeypatch):
+    monkeypatch.setattr("time.sleep", (waits := []).append)
+    hub.publish_model("lab/opus", tiny.marian)
+    hub.interruptions = [(429, {"Retry-After": "7"}), (429, {"RateLimit": '"api";r=0;t=40'})]
+    pin = find_model("lab/opus")
+    hub.interruptions = [(429, {"Retry-After": "20"})] * 2
+    assert (pin.folder() / "pytorch_model.bin").is_file()
+    assert waits == [41, 8, 21]
+
+
+def test_a_gated_model_says_what_to_do(hub, tiny):
+    hub.publish_model("lab/opus", tiny.marian)
+    pin, gate = find_model("lab/opus"), (401, {"X-Error-Code": "GatedRepo"})
+    for step in (pin.folder, lambda: find_model("lab/opus")):
+        hub.interruptions = [gate] * 3
+        with pytest.raises(LexSubConError, match=r"accept its terms at huggingface\.co/lab/opus"):
+            step()
+
+
+def test_the_shipped_rankers_revision_is_taken_unless_another_is_named(hub, tiny):
+    hub.publish_model(BERT, tiny.masked_lm)
+    newest, trained = hub.pages[f"/api/models/{BERT}"], shipped_revisions()[BERT]
+    assert find_model(BERT).revision == COMMIT  # as from a mirror that has no other
+    for name, commit in ((trained, trained), ("v2", "cd" * 20)):
+        hub.pages[f"/api/models/{BERT}/revision/{name}"] = newest.replace(
+            COMMIT.encode(), commit.encode()
+        )
+    assert find_model(BERT).revision == trained
+    assert find_model(f"{BERT}@v2").describe() == {"name": BERT, "revision": "cd" * 20}
+    with pytest.raises(LexSubConError, match=f"{BERT}@v3 .*404"):
+        find_model(f"{BERT}@v3")
+
+
+def test_a_gpu_that_torch_has_no_kernels_for_is_passed_over(monkeypatch, caplog):
+    def fail(*_, **__):
+        raise torch.AcceleratorError("CUDA error: no kernel image is available for execution")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", fail)
+    assert select_device("auto", 1) == "cpu"
+    assert "has no kernels for this GPU, so the CPU is used" in caplog.text
+    with pytest.raises(LexSubConError, match="has no kernels for this GPU"):
+        select_device("cuda", 1)

@@ -13,7 +13,7 @@ from lexsubcon import __version__
 from support import PROJECT
 
 DECLARED = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["dependencies"]
-REQUIRED = {each.name: each for each in map(Requirement, DECLARED)}
+REQUIRED = {each.name: each for each in (Requirement(line.split(";")[0]) for line in DECLARED)}
 
 
 def test_each_dependency_has_both_bounds_and_is_tested_within_them():

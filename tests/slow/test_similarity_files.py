@@ -165,3 +165,9 @@ def test_a_broken_elmo_file_is_named(tmp_path, which, damage, cause):
     paths[which].write_bytes(damage(paths[which].read_bytes()))
     with pytest.raises(LexSubConError, match=cause):
         Elmo(*paths, "cpu")
+
+
+def test_without_gensim_a_vector_file_says_why_it_cannot_be_read(tmp_path, vectors, monkeypatch):
+    monkeypatch.setattr("lexsubcon.models.word_vectors.find_spec", lambda name: None)
+    with pytest.raises(LexSubConError, match=r"no wheel for Python 3\.14"):
+        data_files.check({"kind": "word2vec", "path": str(tmp_path / "words.vec")})

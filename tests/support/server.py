@@ -16,6 +16,7 @@ class Server(ThreadingHTTPServer):
         self.pages = {}
         self.missing_status = 404
         self.requests = []
+        self.interruptions = []  # a status and its headers, each for one request
         self.cut_short = set()  # the paths whose answers break off
         self.answering = threading.Event()
         self.answering.set()
@@ -33,6 +34,13 @@ class Handler(BaseHTTPRequestHandler):
         path = self.path.partition("?")[0]
         self.server.requests.append(path)
         self.server.answering.wait(10)
+        if self.server.interruptions:
+            status, headers = self.server.interruptions.pop()
+            self.send_response(status)
+            for name, value in {**headers, "Content-Length": "0"}.items():
+                self.send_header(name, value)
+            self.end_headers()
+            return
         body = self.server.pages.get(path, b"")
         with suppress(ConnectionError):  # a client that timed out has gone
             self.send_response(200 if path in self.server.pages else self.server.missing_status)

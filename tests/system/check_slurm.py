@@ -19,7 +19,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import yaml
-from one_node_slurm import one_node_slurm, output, wait_until
+from one_node_slurm import GPU_TYPE, one_node_slurm, output, wait_until
 
 from lexsubcon.io import tables
 
@@ -41,9 +41,11 @@ def start(folder, *flags, config=()):
     return subprocess.Popen([*command, "--config", WEIGHTS, *config, *sys.argv[1:]], cwd=folder)
 
 
-def submit(folder, gpu_request, *flags):
+def submit(folder, gpu_request, *flags, gpu_type=None):
     site = folder.with_name("cluster.yaml")
-    site.write_text(yaml.safe_dump({"slurm": SITE | {"gpu_request": gpu_request}}))
+    site.write_text(
+        yaml.safe_dump({"slurm": SITE | {"gpu_request": gpu_request, "gpu_type": gpu_type}})
+    )
     flags = ["--profile", "profiles/slurm", f"--configfile={site}", *FLAGS, *flags]
     return start(folder, *flags, config=[f"shards={SHARDS}"])
 
@@ -102,6 +104,11 @@ def check_cluster(local, cluster):
     assert {job["rule"] for job in by_gpus} == {"validation", "learned"}, by_gpus
     check_requests(by_gpus, "TresPerJob")
     check_same(local, cluster)
+
+    assert submit(cluster, "gres", "--forcerun=sentence", gpu_type=GPU_TYPE).wait() == 0
+    by_type = jobs()[len(by_gres) + len(by_gpus) :]
+    assert [GPU_TYPE in job["TresPerNode"] for job in by_type] == [True] * SHARDS, by_type
+    check_requests(by_type, "TresPerNode")
     return f"{len(by_gres)} jobs with --gres {dict(counts)}, {len(by_gpus)} with --gpus; {metrics}"
 
 

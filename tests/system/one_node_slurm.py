@@ -14,6 +14,7 @@ from pathlib import Path
 
 # Snakemake's plugin hides SLURM_CONF from srun, so no other place will do.
 SYSTEM_FOLDER = Path("/etc/slurm")
+GPU_TYPE = "v100-32"
 DAEMONS = ("munged", "slurmctld", "slurmd")
 SETTINGS = """\
 ClusterName=lexsubcon
@@ -36,7 +37,8 @@ SelectType=select/cons_tres
 SlurmdParameters=config_overrides
 MinJobAge=7200
 GresTypes=gpu
-NodeName=node NodeHostname={host} NodeAddr=127.0.0.1 CPUs={cpus} RealMemory=64000 Gres=gpu:2
+NodeName=node NodeHostname={host} NodeAddr=127.0.0.1 CPUs={cpus} RealMemory=64000 \\
+    Gres=gpu:{gpu_type}:2
 PartitionName=cpu Nodes=node
 PartitionName=gpu Nodes=node
 """
@@ -60,9 +62,10 @@ def one_node_slurm(folder, job_variables, config_folder=SYSTEM_FOLDER):
             host=socket.gethostname().partition(".")[0],
             ports=_free_ports(),
             folder=folder,
+            gpu_type=GPU_TYPE,
             cpus=len(os.sched_getaffinity(0)),
         ),
-        "gres.conf": f"Name=gpu File={folder}/gpu[0-1]\n",
+        "gres.conf": f"Name=gpu Type={GPU_TYPE} File={folder}/gpu[0-1]\n",
     }
     with ExitStack() as started:
         for name, text in files.items():

@@ -39,7 +39,9 @@ class Rater:
     def _load(self, role: str, language: str) -> Cosines:
         if (role, language) not in self._cosines:
             name = getattr(self._config.similarity.encoders, role).of(language)
-            if name != (fitted := self._shipped["encoders"][role][group_of(language)]):
+            if name.partition("@")[0] != (
+                fitted := self._shipped["encoders"][role][group_of(language)]
+            ):
                 logger.warning("the ratings were fitted to %s, and may not suit %s", fitted, name)
             self._cosines[role, language] = Cosines(self._encoder(name), language)
         return self._cosines[role, language]

@@ -4,9 +4,8 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-import torch
-
 from lexsubcon.core.errors import gpu_too_small
+from lexsubcon.models.device import is_out_of_memory
 
 T = TypeVar("T")
 TOKENS_PER_BATCH = {"cpu": 1536, "cuda": 8192}
@@ -34,7 +33,9 @@ class Batcher:
             batch = order[done : done + max(1, self.budget // longest)]
             try:
                 results = list(run(batch))
-            except torch.OutOfMemoryError:
+            except RuntimeError as error:
+                if not is_out_of_memory(error):
+                    raise
                 self.budget = halved(len(batch)) * longest
             else:
                 yield from zip(batch, results, strict=True)

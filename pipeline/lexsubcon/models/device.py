@@ -1,21 +1,50 @@
 """Chooses where models run, and in what precision."""
 
+import logging
 import os
 
 import torch
 
-from lexsubcon.core.errors import LexSubConError
+from lexsubcon.core.errors import LexSubConError, gpu_too_small
+
+logger = logging.getLogger(__name__)
 
 
 def select_device(requested: str, threads: int) -> str:
     """Return `cpu` or `cuda`, and size torch's thread pool."""
     # Snakemake grants more threads than there are CPUs if asked to, and OpenMP then crawls.
     torch.set_num_threads(min(threads, usable_cpus()))
-    if requested == "auto":
-        return "cuda" if torch.cuda.is_available() else "cpu"
-    if requested == "cuda" and not torch.cuda.is_available():
+    if requested == "cpu" or (requested == "auto" and not torch.cuda.is_available()):
+        return "cpu"
+    if not torch.cuda.is_available():
         raise LexSubConError("config key 'device' is cuda, but torch finds no CUDA device")
-    return requested
+    if _has_kernels():
+        return "cuda"
+    problem = f"torch {torch.__version__} has no kernels for this GPU"
+    advice = "install a build of torch that supports it"
+    if requested == "cuda":
+        raise LexSubConError(f"config key 'device' is cuda, but {problem}: {advice}")
+    logger.warning("%s, so the CPU is used. To use the GPU, %s", problem, advice)
+    return "cpu"
+
+
+def _has_kernels() -> bool:
+    """torch calls a GPU available even if it is too old for the build, like a V100 for CUDA 13."""
+    try:
+        (torch.ones(1, device="cuda") + 1).item()
+    except RuntimeError as error:
+        if is_out_of_memory(error):
+            raise gpu_too_small("anything") from error
+        if "no kernel image" not in str(error):
+            raise
+        return False
+    return True
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    """torch's allocator has an error of its own, but other allocations give the general one."""
+    from_cuda = isinstance(error, torch.AcceleratorError) and "out of memory" in str(error)
+    return from_cuda or isinstance(error, torch.OutOfMemoryError)
 
 
 def select_precision(requested: str, device: str) -> str:

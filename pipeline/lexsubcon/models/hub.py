@@ -3,13 +3,19 @@
 import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import cache
+from importlib import import_module
 from pathlib import Path, PurePosixPath
+from typing import Any
+from urllib.parse import quote
 
 from lexsubcon.core.errors import LexSubConError
+from lexsubcon.core.locations import RESOURCES
 from lexsubcon.io import files
-from lexsubcon.models.pins import Pin, hub_folder
+from lexsubcon.models.pins import Pin, gate_advice, hub_folder
 
 TIMEOUT_SECONDS = 30.0
+RETRIES = 5  # after the hub has said that it gets too many requests
 REFUSAL_STATUSES = (401, 403, 404, 410, 451)
 OTHER_RUNTIMES = ("onnx", "openvino", "coreml")
 SUPPORT_SUFFIXES = (".json", ".txt", ".model", ".spm")
@@ -29,7 +35,10 @@ class RefusedModelError(UnavailableModelsError):
 
 
 def find_models(
-    names: Mapping[str, str], stand_in: str | None = None, timeout: float = TIMEOUT_SECONDS
+    names: Mapping[str, str],
+    stand_in: str | None = None,
+    timeout: float = TIMEOUT_SECONDS,
+    retries: int = RETRIES,
 ) -> dict[str, Pin]:
     """A pin for each role. `stand_in` takes over the roles whose models the hub refuses."""
     found: dict[str, Pin] = {}
@@ -37,11 +46,11 @@ def find_models(
     for name in dict.fromkeys(names.values()):
         try:
             try:
-                found[name] = find_model(name, timeout)
+                found[name] = find_model(name, timeout, retries)
             except RefusedModelError:
                 if stand_in is None:
                     raise
-                found[name] = replace(find_model(stand_in, timeout), stands_in_for=name)
+                found[name] = replace(find_model(stand_in, timeout, retries), stands_in_for=name)
         except UnavailableModelsError as error:
             reasons.update(error.reasons)
     if reasons:
@@ -49,28 +58,66 @@ def find_models(
     return {role: found[name] for role, name in names.items()}
 
 
-def find_model(name: str, timeout: float = TIMEOUT_SECONDS) -> Pin:
+def find_model(name: str, timeout: float = TIMEOUT_SECONDS, retries: int = RETRIES) -> Pin:
+    """`name` is a folder, a hub name, or a hub name with `@` and a commit, a branch or a tag."""
     if folder := local_folder(name):
         return _pin_folder(name, folder)
-    if name.startswith((".", "/", "~")) or name.count("/") > 1:
+    model, _, asked = name.partition("@")
+    if model.startswith((".", "/", "~")) or model.count("/") > 1:
         raise UnavailableModelsError({name: "no such folder"})
-    from huggingface_hub import HfApi
-
+    revision = asked or shipped_revisions().get(model)
+    cached = _pin_cached(model, revision) or (None if asked else _pin_cached(model, None))
+    retries = 0 if cached else retries
     try:
-        info = HfApi().model_info(name, timeout=timeout)
+        try:
+            info = _ask_hub(model, revision, timeout, retries)
+        except Exception as error:
+            if asked or not revision or _status(error) not in REFUSAL_STATUSES:
+                raise
+            info = _ask_hub(model, None, timeout, retries)  # a mirror may have only the newest
     except Exception as error:  # The hub's client raises its HTTP library's errors too.
-        if cached := _pin_cached(name):
+        if cached:
             return cached
-        status = getattr(getattr(error, "response", None), "status_code", None)
-        if status in REFUSAL_STATUSES:
+        if (status := _status(error)) in REFUSAL_STATUSES:
             reason = f"no such folder, and the hub refuses it with status {status}"
-            raise RefusedModelError({name: reason}) from error
+            raise RefusedModelError({name: gate_advice(model, error) or reason}) from error
         reason = f"no answer from the hub: {status or type(error).__name__}"
         raise UnavailableModelsError({name: reason}) from error
-    needed = needed_files(sibling.rfilename for sibling in info.siblings or ())
+    needed = needed_files(sibling["rfilename"] for sibling in info.get("siblings", ()))
     if not needed:
         raise UnavailableModelsError({name: f"it lacks {PARTS}"})
-    return Pin(name, str(info.sha), hub_files=needed)
+    return Pin(model, info["sha"], hub_files=needed)
+
+
+@cache
+def shipped_revisions() -> dict[str, str]:
+    """Those that the shipped ranker was trained with. They are used unless another is named."""
+    models = files.read_json(RESOURCES / "ranker.json")["models"].values()
+    return {each["name"]: each["revision"] for each in models}
+
+
+def _ask_hub(model: str, revision: str | None, timeout: float, retries: int) -> dict[str, Any]:
+    """HfApi.model_info would not wait for as long as a 429 asks."""
+    from huggingface_hub import constants
+
+    utils: Any = import_module("huggingface_hub.utils")  # it declares no exports
+
+    url = f"{constants.ENDPOINT}/api/models/{model}"
+    answer = utils.http_backoff(
+        "GET",
+        f"{url}/revision/{quote(revision, safe='')}" if revision else url,
+        max_retries=retries,
+        retry_on_exceptions=(),
+        retry_on_status_codes=429,
+        headers=utils.build_hf_headers(),
+        timeout=timeout,
+    )
+    utils.hf_raise_for_status(answer)
+    return dict(answer.json())
+
+
+def _status(error: Exception) -> int | None:
+    return getattr(getattr(error, "response", None), "status_code", None)
 
 
 def local_folder(name: str) -> Path | None:
@@ -110,9 +157,10 @@ def _pin_folder(name: str, folder: Path) -> Pin:
     return Pin(name, f"sha256:{digest.hexdigest()}", path=str(folder))
 
 
-def _pin_cached(name: str) -> Pin | None:
+def _pin_cached(name: str, revision: str | None) -> Pin | None:
     """The newest whole copy in the hub's local cache."""
-    snapshots = (hub_folder(name) / "snapshots").glob("*")
+    every = (hub_folder(name) / "snapshots").glob("*")
+    snapshots = (each for each in every if revision in (None, each.name))
     for snapshot in sorted(snapshots, key=lambda path: -path.stat().st_mtime):
         if needed := folder_files(snapshot):
             return Pin(name, snapshot.name, hub_files=needed)

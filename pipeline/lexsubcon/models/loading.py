@@ -13,6 +13,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging as transformers_logging
 
 from lexsubcon.core.errors import LexSubConError, gpu_too_small
+from lexsubcon.models.device import is_out_of_memory
 
 LOCAL_ONLY: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
 
@@ -21,7 +22,9 @@ LOCAL_ONLY: dict[str, Any] = {"local_files_only": True, "trust_remote_code": Fal
 def reporting_failure(folder: Path) -> Iterator[None]:
     try:
         yield
-    except torch.OutOfMemoryError as error:
+    except RuntimeError as error:
+        if not is_out_of_memory(error):
+            raise
         raise gpu_too_small(f"the model in {folder}") from error
     except (OSError, ValueError, SafetensorError, UnpicklingError) as error:
         reason = str(error).strip().partition("\n")[0]

@@ -26,6 +26,8 @@ class Pin:
                 for file in self.hub_files:
                     hf_hub_download(self.name, file, revision=self.revision)
             except Exception as error:  # The hub's client raises its HTTP library's errors too.
+                if advice := gate_advice(self.name, error):
+                    raise LexSubConError(f"cannot download {self.name}: {advice}") from error
                 reason = getattr(error, "strerror", None) or type(error).__name__
                 raise LexSubConError(
                     f"cannot download {self.name} to {hub_folder(self.name)}: {reason}. "
@@ -47,6 +49,14 @@ class Pin:
     def describe(self) -> dict[str, str]:
         described = {"name": self.name, "revision": self.revision}
         return described | ({"stands_in_for": self.stands_in_for} if self.stands_in_for else {})
+
+
+def gate_advice(name: str, error: Exception) -> str | None:
+    from huggingface_hub.errors import GatedRepoError
+
+    if not isinstance(error, GatedRepoError):
+        return None
+    return f"it is gated, so accept its terms at huggingface.co/{name} and run `hf auth login`"
 
 
 def hub_folder(name: str) -> Path:

@@ -1,18 +1,29 @@
 """fastText and Word2Vec files, in their makers' formats."""
 
 from collections.abc import Iterable
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
-from gensim.models import KeyedVectors
-from gensim.models.fasttext import load_facebook_vectors
 
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.vectors import Floats
 
 
+def require_gensim() -> None:
+    if not find_spec("gensim"):
+        raise LexSubConError(
+            "fastText and Word2Vec files are read by gensim, which is not installed, as it has no "
+            "wheel for Python 3.14: use Python 3.11 to 3.13, or leave out those files"
+        )
+
+
 def read_vectors(path: Path, kind: str, words: Iterable[str]) -> dict[str, Floats]:
     """Those of `words` that the file knows. `kind` is fasttext or word2vec."""
+    require_gensim()
+    from gensim.models import KeyedVectors
+    from gensim.models.fasttext import load_facebook_vectors
+
     binary = path.name.lower().removesuffix(".gz").endswith(".bin")
     try:
         if binary and kind == "fasttext":

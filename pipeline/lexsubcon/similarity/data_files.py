@@ -5,6 +5,7 @@ from pathlib import Path
 
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.locations import RESOURCES
+from lexsubcon.models.word_vectors import require_gensim
 
 WEIGHTS_FILE = RESOURCES / "similarity" / "weights.json"
 ELMO_ENDINGS = ("options.json", "weights.hdf5")
@@ -52,3 +53,5 @@ def check(options: Mapping[str, str]) -> None:
         raise LexSubConError(
             f"config key 'similarity.{options['kind']}': {options['path']} is not a file"
         )
+    elif "path" in options:
+        require_gensim()

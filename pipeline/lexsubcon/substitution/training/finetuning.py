@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from typing import Any
 
 import polars as pl
-import torch
 from datasets import Dataset
 from sentence_transformers import (
     SentenceTransformer,
@@ -18,6 +17,7 @@ from transformers import PrinterCallback, TrainerCallback
 
 from lexsubcon.core.progress import Progress
 from lexsubcon.models.batching import Batcher, halved
+from lexsubcon.models.device import is_out_of_memory
 from lexsubcon.models.sentence_encoder import encode_batch
 
 WEIGHT_DECAY = 0.01  # the default of the sentence-transformers release that the paper used
@@ -62,7 +62,9 @@ def finetune(
     while True:
         try:
             return _train(model, examples, part, batch_size // part, options)
-        except torch.OutOfMemoryError:
+        except RuntimeError as error:
+            if not is_out_of_memory(error):
+                raise
             part = next(size for size in range(halved(part), 0, -1) if batch_size % size == 0)
         model.zero_grad()
         model.load_state_dict(start)

@@ -80,7 +80,7 @@ def retire_stand_in_if_possible(config: Config) -> None:
             return
         if any(pin.stands_in_for for pin in read_pins(pins).values()):
             for role, name in _translator(config)["names"].items():
-                find_models({role: name}, timeout=TIMEOUT_SECONDS)
+                find_models({role: name}, timeout=TIMEOUT_SECONDS, retries=0)
             note.touch()
     except LexSubConError:
         return

@@ -1,5 +1,7 @@
 """What a job asks of Snakemake's scheduler, and of Slurm."""
 
+import re
+import shlex
 from typing import Any
 
 from lexsubcon.config import Config
@@ -19,7 +21,10 @@ def job_resources(
     needs |= {"slurm_account": site.account, "qos": site.qos, "slurm_partition": site.cpu_partition}
     if gpu and config.device != "cpu":
         needs["slurm_partition"] = site.gpu_partition
-        if site.gpu_request == "gpus":
+        if site.gpu_type and not re.fullmatch(r"[\w.]+", site.gpu_type):
+            # Snakemake's plugin refuses such a type in its own resources, though Slurm takes it.
+            needs["slurm_extra"] = f"--gpus-per-node={shlex.quote(site.gpu_type)}:1"
+        elif site.gpu_request == "gpus":
             needs |= {"gpu": 1, "gpu_model": site.gpu_type}
         else:
             needs["gres"] = f"gpu:{site.gpu_type}:1" if site.gpu_type else "gpu:1"
