@@ -62,3 +62,32 @@ def test_a_mistake_gets_one_line_and_a_non_zero_exit(lexsubcon, arguments, cause
     assert done.stdout == ""
     (line,) = done.stderr.splitlines()
     assert cause in line
+
+
+@pytest.mark.parametrize(
+    ("arguments", "content", "cause"),
+    [
+        ("suggest a --configfile in.yaml", "a: " + "[" * 2000 + "]" * 2000, "nested too deeply"),
+        ("run --configfile in.yaml", "{a: " * 2000 + "}" * 2000, "nested too deeply"),
+        ("suggest a --configfile in.yaml", '"\\e[2Jkey": 1', "unknown config key ' [2Jkey'"),
+        ("suggest --input in.yaml --format csv", "\x1b[2Ja,b\n1,2", "only  [2Ja, b"),
+    ],
+    ids=lambda each: each[:12],
+)
+def test_a_hostile_file_gets_one_plain_line(lexsubcon, tmp_path, arguments, content, cause):
+    (tmp_path / "in.yaml").write_text(content)
+    done = lexsubcon(arguments)
+    assert (done.returncode, done.stderr.count("\n"), "\x1b" in done.stderr) == (1, 1, False)
+    assert cause in done.stderr
+
+
+def test_a_systems_name_reaches_no_terminal_raw(lexsubcon):
+    for layout in ("table", "csv", "latex"):
+        done = lexsubcon(f"compare --gold gold a\x1b[2J=best --format {layout}")
+        assert (done.returncode, "\x1b" in done.stdout + done.stderr) == (0, False)
+
+
+def test_a_repeated_config_key_is_a_warning(lexsubcon, tmp_path):
+    (tmp_path / "in.yaml").write_text("weights: {gloss: 1}\nseed: 1\nweights: {learned: 2}\n")
+    errors = lexsubcon("suggest a --configfile in.yaml").stderr
+    assert "warning: in.yaml, line 3: the key 'weights' is repeated" in errors

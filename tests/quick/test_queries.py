@@ -73,3 +73,9 @@ def test_the_target_is_found(query, expected):
 def test_a_bad_query_names_its_fault(query, message):
     with pytest.raises(LexSubConError, match=message):
         locate(query)
+
+
+def test_markdowns_stars_stay_where_the_target_is_named():
+    found = locate(Query("A huge, **huge** error.", target="huge"))
+    assert (found.text, found.start, found.end) == ("A huge, **huge** error.", 10, 14)
+    assert locate("A **huge** error.").text == "A huge error."

@@ -2,20 +2,25 @@
 
 import csv
 import json
+import random
+from dataclasses import replace
 from types import SimpleNamespace
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lexsubcon import Example
 from lexsubcon.augmentation.augmenter import Augmenter
 from lexsubcon.augmentation.eligibility import Eligibility
 from lexsubcon.augmentation.labelled_table import LabelledTable
-from lexsubcon.augmentation.passages import apply, from_text, from_tokens
-from lexsubcon.augmentation.variant_files import DRAWS, write_variants
+from lexsubcon.augmentation.passages import apply, from_example, from_text, from_tokens
+from lexsubcon.augmentation.variant_files import write_variants
 from lexsubcon.config.sections import Layout, Variation
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.instances import Instance
+from lexsubcon.io.user_tables.formats import UserFile
 from lexsubcon.substitution.suggestions import Substitute, Suggestion
 from lexsubcon.substitution.wording.fitting import Slot
 
@@ -32,11 +37,16 @@ def made_up(targets, top):
 
 
 @pytest.fixture(scope="module")
-def draw(wordnet):
+def outcomes(wordnet):
     engine = SimpleNamespace(wordnet=wordnet, window=1, suggest=made_up, toolkit=None)
     with pytest.MonkeyPatch.context() as patch:  # made-up substitutes are near no word
         patch.setattr("lexsubcon.augmentation.augmenter.close_ones", lambda _, usable, __: usable)
         yield lambda rows, **settings: Augmenter(engine, Variation(**settings)).draw(rows)
+
+
+@pytest.fixture(scope="module")
+def draw(outcomes):
+    return lambda rows, **settings: [each.draws for each in outcomes(rows, **settings)]
 
 
 def variants(draw, passage, **settings):
@@ -94,6 +104,8 @@ def test_the_rate_the_seed_and_the_company(draw):
         ("see http://big.dog/cat big@cat.org #happy @dog big_cat 3rd well-known", ["see"]),
         ("She didn't like the dog's bowl, never, and won 't", ["bowl"]),
         ('they have been "quite happy" (lately)', ["quite", "happy", "lately"]),
+        ("run `git remote show` now or ```\nmake clean", ["run"]),
+        ('<p class="note small muted"> big {{ picture }} [image] <code> old dog </code>', ["big"]),
         ("he gave up hot dogs and bread", ["bread"]),
         ("refunds take a Long Time, a long time, a long day", ["take", "long", "day"]),
     ],
@@ -107,12 +119,22 @@ def test_only_plain_content_words_are_targets(wordnet, text, expected):
     assert [word for word in [*barred, "called off"] if eligibility.admits(word)] == ["called off"]
 
 
-def augmented(draw, source, output, **layout):
+def write(outcomes, source, output, keep_original=False, guard=True, **layout):
     table = LabelledTable(source, Layout(**layout))
-    drawn = map(DRAWS.dump_json, draw(list(table.usable_rows()), rate=1))
-    write_variants(table, drawn, output, 3)
+    drawn = zip(table.source.rows(), outcomes(list(table.usable_rows()), rate=1), strict=True)
+    file = replace(UserFile.at(output), guards_formulas=guard)
+    return write_variants(table, drawn, file, 3, keep_original)
+
+
+def augmented(outcomes, source, output, **options):
+    write(outcomes, source, output, **options)
     lines = output.read_text(encoding="utf-8-sig").splitlines()
     return list(map(json.loads, lines) if output.suffix == ".jsonl" else csv.DictReader(lines))
+
+
+def saved(folder, *rows):
+    (folder / "in.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    return folder / "in.jsonl"
 
 
 @pytest.mark.parametrize(
@@ -122,14 +144,22 @@ def augmented(draw, source, output, **layout):
         lambda at: {"Entities": [{"start": at, "end": at + 3, "text": "cat", "label": "PET"}]},
         lambda at: {"answers": {"text": ["cat", "cat"], "answer_start": [at, at]}},
         lambda at: {"answers": [{"text": "cat", "answer_start": at}, {"text": "", "start": -1}]},
+        lambda at: {"label": [[at, at + 3, "PET"]]},
+        lambda at: {"labels": [["PET", at, at + 3]], "year": 1999, "start": 1999, "end": 2004},
+        lambda at: {"ents": [{"start_offset": at, "end_offset": at + 3, "label": 4, "id": 9}]},
+        lambda at: {"annotations": {"entities": [[at, at + 3, "PET"]]}},
+        lambda at: {"start_char": at, "end_char": at + 3},
+        lambda at: {"x": {"begin": [at], "stop": [at + 3], "type": ["PET"]}},
+        lambda at: {"x": [{"a": str(at), "b": str(at + 3), "c": "cat"}]},
+        lambda at: {"x": f'[[{at},{at + 3},"PET"]]'},
         lambda at: {"answer_start": at, "answer": "cat"},
         lambda at: {"Answer Start": at, "answerText": "cat"},
     ],
 )
-def test_spans_come_back_in_their_own_shape(draw, tmp_path, labels):
+def test_spans_come_back_in_their_own_shape(outcomes, tmp_path, labels):
     source = tmp_path / "in.jsonl"
     source.write_text(json.dumps({"id": "007", "Text": TEXT, **labels(TEXT.index("cat"))}))
-    rows = augmented(draw, source, tmp_path / "out.jsonl")
+    rows = augmented(outcomes, source, tmp_path / "out.jsonl")
     assert any(row["Text"].index("cat") != TEXT.index("cat") for row in rows)
     for row in rows:
         assert {change["column"] for change in row.pop("changes")} == {"Text"}
@@ -138,11 +168,13 @@ def test_spans_come_back_in_their_own_shape(draw, tmp_path, labels):
 
 
 @pytest.mark.parametrize("columns", [["question", "context"], ["question"]])
-def test_an_answer_follows_its_context_even_past_a_spreadsheets_apostrophe(draw, tmp_path, columns):
+def test_an_answer_follows_its_context_even_past_a_spreadsheets_apostrophe(
+    outcomes, tmp_path, columns
+):
     source = tmp_path / "in.csv"
     cell = "{'text': ['cat'], 'answer_start': [23]}"
     source.write_text(f'SQuAD\n\nquestion;context;answers\nWhich pet?;= {TEXT};"{cell}"\n')
-    rows = augmented(draw, source, tmp_path / "out.csv", columns=columns)
+    rows = augmented(outcomes, source, tmp_path / "out.csv", columns=columns)
     assert len(rows) == 3
     for row in rows:
         (start,) = json.loads(row["answers"])["answer_start"]
@@ -154,10 +186,10 @@ def test_an_answer_follows_its_context_even_past_a_spreadsheets_apostrophe(draw,
     ("tokens", "tags", "outside"),
     [("big dog", "O B-PET", None), ("['big', 'dog']", "[0, 3]", "0")],
 )
-def test_tokens_in_a_sheet(draw, tmp_path, tokens, tags, outside):
+def test_tokens_in_a_sheet(outcomes, tmp_path, tokens, tags, outside):
     source = tmp_path / "in.tsv"
     source.write_text(f"tokens\tner_tags\n{tokens}\t{tags}\n")
-    rows = augmented(draw, source, tmp_path / "out.jsonl", columns=["tokens"], outside=outside)
+    rows = augmented(outcomes, source, tmp_path / "out.jsonl", columns=["tokens"], outside=outside)
     expected = [[word, "dog"] if outside else f"{word} dog" for word in ("enormous", "wee")]
     assert sorted(row["tokens"] for row in rows) == expected
     assert {row["ner_tags"] for row in rows} == {tags}
@@ -174,6 +206,7 @@ def test_tokens_in_a_sheet(draw, tmp_path, tokens, tags, outside):
         ({"text": "big", "answers": {"text": [], "answer_start": [0]}}, "differ in length"),
         ({"text": ["big", "dog"], "ner_tags": ["O"]}, "1 tags for 2 tokens"),
         ({"text": ["big"], "ner_tags": [0]}, "as in --outside 0"),
+        ({"text": None}, "the row has no text"),
         ({"text": 7}, "must be a string"),
         ({"text": "a" * 100_001}, "past the limit"),
     ],
@@ -181,16 +214,229 @@ def test_tokens_in_a_sheet(draw, tmp_path, tokens, tags, outside):
 def test_labels_that_do_not_fit_are_named_by_line(tmp_path, cells, cause):
     source = tmp_path / "in.jsonl"
     source.write_text(f"\n{json.dumps(cells)}\n")
-    (problem,) = LabelledTable(source, Layout()).problems()
-    assert problem.startswith(f"{source}, line 2: ")
+    (problem,) = LabelledTable(source, Layout()).problems().described()
+    assert problem.startswith("line 2: ")
     assert cause in problem
 
 
-def test_offsets_under_another_name_must_be_owned_or_disowned(tmp_path):
-    source = tmp_path / "in.csv"
-    source.write_text("text,start,end\na big dog,6,9\n")
-    with pytest.raises(LexSubConError, match="the column start may hold offsets"):
+@pytest.mark.parametrize(
+    ("cells", "column"),
+    [
+        ({"text": TEXT, "from": 21, "upto": 24}, "from and upto"),
+        ({"meta": {"marks": [[6, 9]]}}, "meta.marks"),
+        ({"marks": [[1, 3, "PET"]]}, "marks"),
+        ({"subj_start": 1, "subj_end": 2}, "subj_start"),
+        ({"marks": "[6, 9, 2 ...]"}, "marks"),
+        ({"marks": [0, 0, 3]}, "marks"),
+        ({"marks": ["O", "B-PET"]}, "marks"),
+    ],
+)
+def test_what_may_be_a_label_stops_the_run_until_it_is_disowned(tmp_path, cells, column):
+    source = saved(tmp_path, {"text": "a big dog", **cells})
+    with pytest.raises(LexSubConError, match=f"the column {column} may hold"):
         LabelledTable(source, Layout())
-    for spans, labelled in (("Start, End", [(6, 9)]), ("", [])):
-        ((passage,),) = LabelledTable(source, Layout(spans=spans)).usable_rows()
-        assert passage.labelled == labelled
+    ((passage,),) = LabelledTable(source, Layout(spans="", tags="")).usable_rows()
+    assert passage.labelled == []
+
+
+@pytest.mark.parametrize("spans", ["From, upto", "marks"])
+def test_the_user_can_name_spans_of_any_name(tmp_path, spans):
+    source = saved(tmp_path, {"text": "a big dog", "from": 6, "upto": 9, "marks": {"x": [[6, 9]]}})
+    ((passage,),) = LabelledTable(source, Layout(spans=spans)).usable_rows()
+    assert passage.labelled == [(6, 9)]
+
+
+def test_no_offset_or_tag_is_ever_passed_through_stale(outcomes, tmp_path):
+    draw, ends = random.Random(0), {"stopped": 0, "realigned": 0}
+
+    def name(usual):
+        return draw.choice([usual, "".join(draw.sample("bcdfghjklmnpqrvwxz", 5))])
+
+    for _ in range(300):
+        words = draw.choices(
+            ["big", "old", "apple", "dog", "(red)", "🦊", "the"], k=draw.randint(2, 9)
+        )
+        place = draw.randrange(len(words))
+        words[place] = "house"
+        a, b, c, d = map(name, ("start", "end", "text_", "tags"))
+        shape = draw.choice(
+            [
+                lambda at, _: [at, at + 5],
+                lambda at, _: [at, at + 5, "LOC"],
+                lambda at, _: {a: at, b: at + 5},  # noqa: B023
+                lambda at, _: {a: at, c: "house"},  # noqa: B023
+                lambda at, _: {c: "house", b: at + 5, a: at, "id": 3},  # noqa: B023
+                lambda at, _: {a: [at], b: [at + 5], c: ["LOC"]},  # noqa: B023
+                lambda _, split: {d: ["B-LOC" if w == "house" else "O" for w in split]},  # noqa: B023
+            ]
+        )
+        wrappers = [draw.choice([None, name("meta")]) for _ in range(draw.randint(0, 3))]
+
+        def row(text, shape=shape, wrappers=wrappers):
+            labels = shape(text.index("house"), text.split())
+            for key in wrappers:
+                labels = {key: labels} if key else [labels]
+            return {"text": text, **(labels if isinstance(labels, dict) else {"y": labels})}
+
+        try:
+            rows = augmented(
+                outcomes, saved(tmp_path, row(" ".join(words))), tmp_path / "out.jsonl"
+            )
+        except LexSubConError as error:
+            assert "the column" in str(error)  # noqa: PT017
+            ends["stopped"] += 1
+            continue
+        ends["realigned"] += bool(rows)
+        for each in rows:
+            del each["source_row"], each["changes"]
+            assert each == row(each["text"])
+    assert min(ends.values()) > 50
+
+
+def test_numbers_that_fit_a_few_texts_by_chance_are_left_alone(outcomes, tmp_path):
+    draw = random.Random(0)
+    rows = [
+        {"id": n, "text": TEXT, "label": n % 2, "emotions": sorted(draw.sample(range(28), 2))}
+        for n in range(60)
+    ] + [{"id": 3, "text": TEXT, "label": 6, "emotions": [3, 6]}]
+    for each in augmented(outcomes, saved(tmp_path, *rows), tmp_path / "out.jsonl"):
+        assert each.items() >= (rows[each["source_row"] - 1] | {"text": each["text"]}).items()
+    assert (
+        len(augmented(outcomes, saved(tmp_path, rows[0] | {"label": 2}), tmp_path / "o.jsonl")) == 3
+    )
+
+
+def test_a_row_whose_offsets_are_unlike_the_others_is_bad(tmp_path):
+    rows = [{"text": TEXT, "label": [[start, start + 3, "X"]]} for start in (3, 7, 21, 90)]
+    (problem,) = LabelledTable(saved(tmp_path, *rows), Layout()).problems().described()
+    assert problem.startswith("line 4: the column label")
+
+
+def test_tokens_with_offsets_follow_their_text(outcomes, tmp_path):
+    def row(text):
+        starts = [0, *(at + 1 for at, sign in enumerate(text) if sign == " ")]
+        tokens = [
+            {"text": word, "start": at, "end": at + len(word), "id": number}
+            for number, (word, at) in enumerate(zip(text.split(), starts, strict=True))
+        ]
+        span = {"start": starts[-1], "end": len(text), "token_start": 6, "token_end": 6}
+        return {"text": text, "tokens": tokens, "words": text.split(), "spans": [span]}
+
+    rows = augmented(outcomes, saved(tmp_path, row(TEXT)), tmp_path / "out.jsonl")
+    assert len(rows) == 3
+    for each in rows:
+        assert each.items() >= row(each["text"]).items()
+        assert (len(each["tokens"]), each["text"][-3:]) == (7, "cat")
+
+
+def test_offsets_in_tokens_keep_the_number_of_words(outcomes, tmp_path):
+    span = {"start": 21, "end": 24, "token_start": 6, "token_end": 6}
+    rows = augmented(
+        outcomes, saved(tmp_path, {"text": TEXT, "ents": [span]}), tmp_path / "o.jsonl"
+    )
+    assert [row["text"].split()[row["ents"][0]["token_start"]] for row in rows] == ["cat"] * 3
+
+
+def test_tags_are_known_by_shape_but_pass_through_beside_usual_ones(outcomes, tmp_path):
+    tokens, tags = ["we", "saw", "the", "big", "house"], ["O", "O", "O", "B-LOC", "I-LOC"]
+
+    def changed(**cells):
+        source = saved(tmp_path, {"tokens": tokens, **cells})
+        rows = augmented(outcomes, source, tmp_path / "out.jsonl", columns=["tokens"])
+        return {change["old"] for each in rows for change in each["changes"]}
+
+    assert changed(labels=tags) == {"saw"}
+    chunks = {
+        "chunk_tags": ["B-NP", "B-VP", "B-NP", "I-NP", "I-NP"],
+        "pos_tags": [28, 38, 12, 16, 21],
+    }
+    assert changed(ner_tags=tags, **chunks) == {"saw"}
+
+
+@pytest.mark.parametrize("separator", [" ", "\t"])
+@pytest.mark.parametrize("column", ["text", "tokens"])
+def test_conll_is_read_and_written(outcomes, tmp_path, separator, column):
+    content = "Mira NNP B-PER\nsaw VBD O\nbig JJ B-LOC\n\nNo DT O\n\n".replace(" ", separator)
+    (tmp_path / "in.conll").write_text(content)
+    write(outcomes, tmp_path / "in.conll", tmp_path / "out.conll", True, columns=[column])
+    first, last = content.split("\n\n")[:2]
+    expected = {first, last, first.replace("saw", "wee"), first.replace("saw", "enormous"), ""}
+    assert set((tmp_path / "out.conll").read_text().split("\n\n")) == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [("Mira B-PER\nsaw O\nbig B-LOC\n", "name the file .conll"), ("a big dog\tbad\n", "a tab")],
+)
+def test_a_txt_file_with_labels_in_it_is_refused(tmp_path, content, cause):
+    (tmp_path / "in.txt").write_text(content)
+    with pytest.raises(LexSubConError, match=cause):
+        LabelledTable(tmp_path / "in.txt", Layout())
+
+
+def test_a_dataset_from_hugging_face_gives_its_outside_tag_and_takes_its_variants(
+    outcomes, tmp_path
+):
+    import datasets
+
+    features = {"tokens": datasets.List(datasets.Value("string"))}
+    features["label"] = datasets.ClassLabel(names=["bad", "good"])
+    features["marks"] = datasets.List(datasets.ClassLabel(names=["B-PET", "O"]))
+    cells = {"tokens": [["big", "the", "dog"]], "label": [1], "marks": [[1, 1, 0]]}
+    original = datasets.Dataset.from_dict(cells, datasets.Features(features))
+    source, output = tmp_path / "in.parquet", tmp_path / "out.parquet"
+    original.to_parquet(source)
+    write(outcomes, source, output, columns=["tokens"])
+    added = datasets.Dataset.from_parquet(str(output), cache_dir=str(tmp_path))
+    joined = datasets.concatenate_datasets([original, added])
+    assert joined.features["label"].names == ["bad", "good"]
+    assert sorted(row["tokens"][::2] for row in joined) == [
+        [w, "dog"] for w in ("big", "enormous", "wee")
+    ]
+
+    frame = pd.DataFrame({"text": [TEXT], "label": pd.Categorical(["a"], ["a", "b"]), "n": [3]})
+    frame.to_parquet(source)
+    write(outcomes, source, output)
+    assert pd.read_parquet(output)[["text", "n"]].dtypes.equals(frame[["text", "n"]].dtypes)
+    assert pd.read_parquet(output)["label"].dtype == "category"
+
+    original.to_csv(tmp_path / "in.csv")
+    rows = augmented(
+        outcomes, tmp_path / "in.csv", tmp_path / "o.jsonl", columns=["tokens"], outside="1"
+    )
+    assert sorted(row["tokens"][0] for row in rows) == ["enormous", "wee"]
+
+
+def test_guarded_cells_are_counted_and_the_guard_can_be_turned_off(outcomes, tmp_path, caplog):
+    source = saved(tmp_path, {"text": "@home is big", "label": "-LRB-"})
+    rows = augmented(outcomes, source, tmp_path / "out.csv")
+    assert {(row["text"][:2], row["label"]) for row in rows} == {("'@", "'-LRB-")}
+    assert "would run (6 in all)" in caplog.text
+    rows = augmented(outcomes, source, tmp_path / "out.csv", guard=False)
+    assert {(row["text"][:2], row["label"]) for row in rows} == {("@h", "-LRB-")}
+
+
+def test_originals_are_kept_and_the_summary_says_why_a_row_has_no_variant(outcomes, tmp_path):
+    rows = [
+        {"text": "a dog"},
+        {"text": "No."},
+        {"label": 1},
+        {"text": "wee enormous odd top notch"},
+    ]
+    source = saved(tmp_path, *rows)
+    summary = write(outcomes, source, tmp_path / "out.jsonl")
+    assert summary.endswith(
+        "(1 with no word that may be replaced, 1 with a mistake, "
+        "1 with no substitute that is confident and close enough)"
+    )
+    written = augmented(outcomes, source, tmp_path / "out.jsonl", keep_original=True)
+    kept = [each | {"source_row": n, "changes": []} for n, each in enumerate(rows, start=1)]
+    assert ([each for each in written if not each["changes"]], len(written)) == (kept, 7)
+
+
+def test_the_library_takes_an_outside_tag_and_refuses_a_list_of_texts():
+    assert from_example(Example(["big", "dog"], tags=[0, 1], outside=0)).labelled == [(4, 7)]
+    with pytest.raises(LexSubConError, match="outside=0 in an Example"):
+        from_example(Example(["big", "dog"], tags=[0, 1]))
+    with pytest.raises(LexSubConError, match="call augment_many"):
+        from_example(["It was awful.", "We left."])

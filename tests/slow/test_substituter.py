@@ -4,8 +4,10 @@ import csv
 import json
 import math
 import multiprocessing
+import os
 import pickle
 import re
+import select
 import shlex
 import socket
 import subprocess
@@ -257,6 +259,41 @@ def test_a_mistake_in_augment_gets_one_line_and_leaves_nothing(command, tmp_path
     status, _, errors = command("augment", "--input", "in.csv", "--output", "out.csv", *arguments)
     assert (status, len(errors.splitlines()), cause in errors) == (1, 1, True)
     assert [path.name for path in tmp_path.iterdir()] == ["in.csv"]
+
+
+@pytest.mark.parametrize("name", ["suggest", "augment"])
+def test_a_pipes_line_is_answered_before_the_next_is_sent(command, monkeypatch, name):
+    (their_input, ours), (answers, their_output) = os.pipe(), os.pipe()
+    arguments = [name, "--input", "-", "--output", "-", "--format", "jsonl"]
+    arguments += ["--variants=1", "--min-score=0.1"] if name == "augment" else ["--target=awful"]
+    with (
+        ThreadPoolExecutor() as threads,
+        os.fdopen(their_input) as stdin,
+        os.fdopen(their_output, "w") as stdout,
+        os.fdopen(answers) as replies,
+        os.fdopen(ours, "w") as requests,
+    ):
+        monkeypatch.setattr(sys, "stdin", stdin)
+        monkeypatch.setattr(sys, "stdout", stdout)
+        status = threads.submit(cli.main, arguments)
+        for number in range(2):
+            print(
+                json.dumps({"id": f"r{number}", "text": "An awful film."}),
+                file=requests,
+                flush=True,
+            )
+            assert select.select([replies], [], [], 60)[0]
+            assert json.loads(replies.readline())["id"] == f"r{number}"
+        requests.close()
+        assert status.result() == 0
+
+
+def test_a_text_in_another_language_gets_one_warning(substituter, caplog, monkeypatch):
+    monkeypatch.setattr(substituter._loaded(), "_warned", False)
+    substituter.suggest("Phosphorylated kinases *upregulate* mitochondrial biogenesis.")
+    assert "English" not in caplog.text
+    list(substituter.suggest_many(["Es una *idea* excelente para el proyecto."] * 40))
+    assert caplog.text.count("does not look English") == 1
 
 
 def test_weights_an_encoder_and_blocked_words_work_offline(substituter, monkeypatch, tmp_path):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, overload
 
 from lexsubcon.api.model_lock import using_models
-from lexsubcon.augmentation.drawing import Draw
+from lexsubcon.augmentation.drawing import Outcome
 from lexsubcon.augmentation.passages import Passage, apply, from_example
 from lexsubcon.augmentation.variants import Example, Variant
 from lexsubcon.config import EXECUTION_KEYS
@@ -169,14 +169,14 @@ class Substituter:
     ) -> Iterator[list[Variant]]:
         while batch := list(islice(examples, BATCH_SIZE)):
             rows = [[from_example(each)] for each in batch]
-            for each, (passage,), draws in zip(
+            for each, (passage,), (draws, _) in zip(
                 batch, rows, self._draw(rows, variation), strict=True
             ):
                 given = len(each.spans) if isinstance(each, Example) else 0  # the rest are tags'
                 found = (apply(passage, edits) for (edits,) in draws)
                 yield [replace(variant, spans=variant.spans[:given]) for variant in found]
 
-    def _draw(self, rows: Sequence[Sequence[Passage]], variation: Variation) -> list[list[Draw]]:
+    def _draw(self, rows: Sequence[Sequence[Passage]], variation: Variation) -> list[Outcome]:
         require_confidence(self._config)
         with using_models():
             from lexsubcon.augmentation.augmenter import Augmenter

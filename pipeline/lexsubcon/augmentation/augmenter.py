@@ -6,7 +6,7 @@ from itertools import islice
 from os.path import commonprefix
 
 from lexsubcon.augmentation.closeness import close_ones
-from lexsubcon.augmentation.drawing import Draw, Site, draw_variants
+from lexsubcon.augmentation.drawing import Outcome, Site, draw_variants
 from lexsubcon.augmentation.eligibility import Eligibility
 from lexsubcon.augmentation.passages import Edit, Passage
 from lexsubcon.config.sections import Variation
@@ -20,6 +20,10 @@ from lexsubcon.substitution.wording.tagging import WINDOW
 TARGETS_PER_BATCH = 64
 SUBSTITUTES_PER_WORD = 10
 NEARBY_CHARACTERS = 60
+# Why a row has no variants.
+BAD_ROW = "a mistake"
+NO_WORD = "no word that may be replaced"
+NO_SUBSTITUTE = "no substitute that is confident and close enough"
 
 
 class Augmenter:
@@ -29,7 +33,7 @@ class Augmenter:
         # All that the models see. A whole text would be copied for each substitute of each word.
         self._reach = max(engine.window, WINDOW) * MAX_CHARACTERS_PER_WORD + LOOK_BACK
 
-    def draw(self, rows: Sequence[Sequence[Passage]]) -> list[list[Draw]]:
+    def draw(self, rows: Sequence[Sequence[Passage]]) -> list[Outcome]:
         passages = [passage for row in rows for passage in row]
         frozen = list(map(self._eligibility.frozen, passages))
         spans = list(map(self._eligibility.targets, passages, frozen))
@@ -44,7 +48,12 @@ class Augmenter:
         )
         variation = self._variation
         settings = (variation.variants, variation.rate, variation.seed)
-        return [draw_variants(row, list(islice(sites, len(row))), *settings) for row in rows]
+        outcomes, eligible = [], iter(spans)
+        for row in rows:
+            draws = draw_variants(row, list(islice(sites, len(row))), *settings)
+            why = NO_SUBSTITUTE if any(list(islice(eligible, len(row)))) else NO_WORD
+            outcomes.append(Outcome(draws, "" if draws else why if row else BAD_ROW))
+        return outcomes
 
     def _cut(self, text: str, span: Span) -> Target:
         first = max(0, span[0] - self._reach)

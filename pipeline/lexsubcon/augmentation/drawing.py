@@ -4,11 +4,17 @@ import json
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from lexsubcon.augmentation.passages import Edit, Passage
 
 PATIENCE = 100  # draws that give nothing new, before one word fewer is changed
 Draw = tuple[tuple[Edit, ...], ...]  # one variant of a row: for each passage, its edits in order
+
+
+class Outcome(NamedTuple):
+    draws: list[Draw]
+    why_none: str  # empty if there are any
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,12 @@ PLAIN_WORD = re.compile(
     r"""(?<!\S)["'\u201c\u2018(\[]{0,3}([a-z]{3,30})[.,;:!?\u2026"'\u201d\u2019)\]]{0,6}(?!\S)"""
     r"(?!\s(?:n?['\u2019]\s?t\b))"
 )
+# Code, markup and placeholders: `x`, <code>x</code>, <p class="x">, {{ x }} and [x].
+VERBATIM = re.compile(
+    r"```.*?(?:```|\Z)|`[^`]*+`|<(code|pre|script|style)\b.*?(?:</\1>|\Z)|<[/!?%]?[\w=-][^<>]*+>"
+    r"|\{[^{}]*+\}|\[[^\[\]]*+\]",
+    re.DOTALL,
+)
 WORD = re.compile(r"\w+")
 NEGATIONS = """no not never none nobody nothing nowhere neither nor cannot without hardly barely
     scarcely rarely seldom lack fail"""
@@ -42,10 +48,11 @@ class Eligibility:
         self._fixed = FIXED.union(*map(_lemmas, single))
 
     def frozen(self, passage: Passage) -> bytearray:
-        """For each character, whether a label, a protected phrase or a set phrase covers it."""
+        """For each character, whether a label, code, a protected or a set phrase covers it."""
         covered = bytearray(len(passage.text))
         reached = 0
-        for start, end in sorted([*passage.labelled, *self._phrase_spans(passage.text)]):
+        verbatim = (each.span() for each in VERBATIM.finditer(passage.text))
+        for start, end in sorted([*passage.labelled, *verbatim, *self._phrase_spans(passage.text)]):
             start, reached = max(start, reached), max(end, reached)
             covered[start:reached] = b"\1" * (reached - start)
         return covered

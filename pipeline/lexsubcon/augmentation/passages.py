@@ -4,7 +4,7 @@ import operator
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -26,18 +26,24 @@ class Edit(NamedTuple):
 class Passage:
     text: str
     labelled: Sequence[Span] = ()
-    tokens: Sequence[Span] | None = None
+    tokens: Sequence[Span] | None = None  # if it has any, one is only ever replaced by one
+    counts_tokens: bool = False  # whether the offsets of its changes do
 
 
 def from_example(example: Example | str) -> Passage:
+    if isinstance(example, list | tuple) and any(" " in str(each) for each in example):
+        raise LexSubConError(
+            "augment takes one text or one Example: for several, call augment_many"
+        )
     example = example if isinstance(example, Example) else Example(example)
     if not isinstance(example.text, list | tuple):
         if example.tags is not None:
             raise LexSubConError("tags need a list of tokens in place of the text")
         return from_text(example.text, example.spans)
-    passage = from_tokens(example.text, example.tags)
+    outside = None if example.outside is None else str(example.outside)
+    passage = from_tokens(example.text, example.tags, outside)
     spans = from_text(passage.text, example.spans).labelled
-    return Passage(passage.text, [*spans, *passage.labelled], passage.tokens)
+    return replace(passage, labelled=[*spans, *passage.labelled])
 
 
 def from_text(text: Any, spans: Iterable[Any] = ()) -> Passage:
@@ -64,12 +70,13 @@ def from_tokens(
     text = from_text(" ".join(tokens)).text
     ends = accumulate(len(token) + 1 for token in tokens)
     spans = [(end - 1 - len(token), end - 1) for token, end in zip(tokens, ends, strict=True)]
-    if tags is None:
-        return Passage(text, (), spans)
+    return Passage(text, () if tags is None else tagged(spans, tags, outside), spans, True)
+
+
+def tagged(tokens: Sequence[Span], tags: Sequence[Any], outside: str | None) -> list[Span]:
     if len(tags) != len(tokens):
         raise LexSubConError(f"{len(tags)} tags for {len(tokens)} tokens")
-    labelled = [span for span, tag in zip(spans, tags, strict=True) if _labels(str(tag), outside)]
-    return Passage(text, labelled, spans)
+    return [span for span, tag in zip(tokens, tags, strict=True) if _labels(str(tag), outside)]
 
 
 def _labels(tag: str, outside: str | None) -> bool:
@@ -78,7 +85,8 @@ def _labels(tag: str, outside: str | None) -> bool:
     if tag.upper() != "O" and not BIO_TAG.fullmatch(tag):
         raise LexSubConError(
             f"the tag {tag[:30]!r} is not O, or like B-PER; "
-            "for other tags, name the one that means no label, as in --outside 0"
+            "for other tags, name the one that means no label, as in --outside 0, "
+            "or outside=0 in an Example"
         )
     return tag.upper() != "O"
 
@@ -91,7 +99,7 @@ def apply(passage: Passage, edits: Sequence[Edit]) -> Variant:
     for (start, end, new), shift in zip(edits, shifts, strict=False):
         pieces += [passage.text[done:start], new]
         done = end
-        if passage.tokens is None:
+        if passage.tokens is None or not passage.counts_tokens:
             places = (start, end, start + shift, start + shift + len(new))
         else:
             token = bisect_left(passage.tokens, (start, end))

@@ -1,22 +1,18 @@
 """Character spans, in the shapes that NER and question-answering sets keep them."""
 
-import ast
 import re
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any
-
-from pydantic_core import from_json
 
 from lexsubcon.augmentation.passages import checked_span
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.instances import Span
 from lexsubcon.io.user_tables.row import as_whole
 
-ROLES = {
-    **dict.fromkeys(("start", "answer_start", "start_offset"), "start"),
-    **dict.fromkeys(("end", "answer_end", "end_offset"), "end"),
-    **dict.fromkeys(("text", "answer_text", "answer"), "text"),
-}
+STARTS = {"start", "begin", "offset", "starts", "offsets"}
+ENDS = {"end", "stop", "ends"}
+QUOTES = ("text", "answer_text", "answer")
 SHAPES = (
     'like [[0, 5, "PER"]], [{"start": 0, "end": 5}] or {"answer_start": [0], "text": ["Alice"]}'
 )
@@ -28,17 +24,14 @@ def snake_case(name: object) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])|[\s_-]+", "_", str(name).strip()).lower()
 
 
-def nested(cell: Any) -> Any:
-    """A list or a record that a table keeps as text: in JSON, or as pandas writes it."""
-    if isinstance(cell, str) and cell.lstrip().startswith(("[", "{")):
-        try:
-            return from_json(cell)
-        except ValueError:
-            try:
-                return ast.literal_eval(cell.strip())
-            except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
-                pass
-    return cell
+@lru_cache(maxsize=1024)
+def role_of(name: object) -> tuple[str, str]:
+    """`start`, `end`, `text` or nothing, and the rest of the name, which start and end share."""
+    parts = snake_case(name).split("_")
+    stem = "_".join(part for part in parts if part not in STARTS | ENDS)
+    if "_".join(parts) in QUOTES:
+        return "text", ""
+    return "end" if ENDS & set(parts) else "start" if STARTS & set(parts) else "", stem
 
 
 def realign(cell: Any, text: str, move: Move) -> Any:
@@ -51,11 +44,18 @@ def realign(cell: Any, text: str, move: Move) -> Any:
         raise LexSubConError(f"{str(cell)[:60]!r} holds no spans: write them {SHAPES}")
     if all(isinstance(each, list | tuple | Mapping) for each in cell):
         return [realign(each, text, move) for each in cell]
-    return [*move(checked_span(list(map(as_whole, cell[:2])), text)), *cell[2:]]
+    at = int(len(cell) > 2 and not isinstance(as_whole(cell[0]), int | float))  # the label is first
+    span = checked_span(list(map(as_whole, cell[at : at + 2])), text)
+    return [*cell[:at], *move(span), *cell[at + 2 :]]
 
 
 def _record(cell: Mapping[Any, Any], text: str, move: Move) -> dict[Any, Any]:
-    keys = {ROLES[snake_case(key)]: key for key in cell if snake_case(key) in ROLES}
+    # The shortest names win, as `start` does over `token_start`.
+    by_length = sorted(cell, key=lambda key: -len(str(key)))
+    keys = {role: key for key in by_length if (role := role_of(key)[0])}
+    inner = {key: each for key, each in cell.items() if isinstance(each, list | Mapping)}
+    if "start" not in keys and inner:
+        return {**cell, **{key: realign(each, text, move) for key, each in inner.items()}}
     if "start" not in keys or len(keys) < 2:
         raise LexSubConError(f"a span needs a start, and an end or a text: write them {SHAPES}")
     values = {role: cell[key] for role, key in keys.items()}

@@ -2,48 +2,67 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 import pyarrow as pa
 from pydantic import TypeAdapter
 
-from lexsubcon.augmentation.drawing import Draw
+from lexsubcon.augmentation.drawing import Outcome
 from lexsubcon.augmentation.labelled_table import LabelledTable
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.io.user_tables import writing
-from lexsubcon.io.user_tables.reading import format_of
+from lexsubcon.io.user_tables.formats import UserFile
+from lexsubcon.io.user_tables.row import Row
 
 OFFSETS = dict.fromkeys(("old_start", "old_end", "new_start", "new_end"), pa.int64())
 CHANGE = pa.struct(dict.fromkeys(("column", "old", "new"), pa.string()) | OFFSETS)
 ADDED = pa.schema({"source_row": pa.int64(), "changes": pa.list_(CHANGE)})
-DRAWS = TypeAdapter(list[Draw])  # one row's, to and from JSON
+OUTCOME = TypeAdapter(Outcome)  # one row's, to and from JSON
 
 
-def check_output(table: LabelledTable, path: Path) -> None:
-    writing.check_output(table.source, path, ADDED.names)
-    if format_of(path) == ".txt" and format_of(table.source.path) != ".txt":
-        raise LexSubConError(f"{path} could hold no labels: name it .jsonl, .parquet, .csv or .tsv")
+def check_output(table: LabelledTable, output: UserFile) -> None:
+    writing.check_output(table.source, output, ADDED.names)
+    if output.format in ("txt", "conll") and table.source.file.format != output.format:
+        raise LexSubConError(
+            f"{output} could hold no labels of this input: name it .jsonl, .parquet, .csv or .tsv"
+        )
 
 
-def write_variants(table: LabelledTable, drawn: Iterable[bytes], path: Path, wanted: int) -> str:
-    """`drawn` has the JSON of each row's draws."""
-    sheet, counts = format_of(path) in writing.SEPARATORS, Counter[int]()
+def with_rows(table: LabelledTable, outcomes: Iterable[bytes]) -> Iterator[tuple[Row, Outcome]]:
+    return zip(table.source.rows(), map(OUTCOME.validate_json, outcomes), strict=True)
+
+
+def write_variants(
+    table: LabelledTable,
+    drawn: Iterable[tuple[Row, Outcome]],
+    output: UserFile,
+    wanted: int,
+    keep_original: bool = False,
+) -> str:
+    guard = output.format in writing.SEPARATORS and output.guards_formulas
+    counts, reasons = Counter[int](), Counter[str]()
 
     def records() -> Iterator[writing.Record]:
-        for number, (row, line) in enumerate(zip(table.source.rows(), drawn, strict=True), start=1):
-            draws = DRAWS.validate_json(line)
+        for number, (row, (draws, why_none)) in enumerate(drawn, start=1):
             counts[len(draws)] += 1
-            passages = table.passages(row) if draws else []
-            for draw in draws:
-                cells, changes = table.variant(row, passages, draw, sheet)
+            reasons[why_none] += 1
+            try:
+                labelled = table.read(row) if draws or keep_original else None
+            except LexSubConError:  # it has been reported
+                yield {**row.cells, "source_row": number, "changes": []}
+                continue
+            unchanged = [((),) * len(labelled.passages())] if labelled and keep_original else []
+            for draw in [*unchanged, *draws]:
+                assert labelled
+                cells, changes = labelled.variant(draw, guard)
                 yield {**cells, "source_row": number, "changes": changes}
 
-    if format_of(path) == ".txt":
-        writing.write_lines((each["text"] for each in records()), path)
+    if output.format == "txt":
+        writing.write_lines((each["text"] for each in records()), output)
     else:
-        writing.write_records(records(), table.source, ADDED, path)
+        writing.write_records(records(), table.source, ADDED, output)
     variants = sum(size * rows for size, rows in counts.items())
+    why = ", ".join(f"{rows} with {reason}" for reason, rows in reasons.most_common() if reason)
     return (
         f"variants: {variants}, from {counts.total()} rows; "
         f"rows with fewer than {wanted}: {counts.total() - counts[wanted]}; with none: {counts[0]}"
-    )
+    ) + f" ({why})" * bool(why)

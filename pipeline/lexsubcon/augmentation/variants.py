@@ -6,12 +6,16 @@ from dataclasses import KW_ONLY, dataclass
 
 @dataclass(frozen=True)
 class Example:
-    """A text, or a list of tokens with their BIO `tags`. `spans` are (start, end) in characters."""
+    """A text, or a list of tokens with their BIO `tags`. `spans` are (start, end) in characters.
+
+    If the tags are not BIO, `outside` is the one that means no label, such as 0.
+    """
 
     text: str | Sequence[str]
     _: KW_ONLY
     spans: Sequence[tuple[int, int]] = ()
-    tags: Sequence[str] | None = None
+    tags: Sequence[str | int] | None = None
+    outside: str | int | None = None
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,14 @@
 
 import argparse
 import logging
-from itertools import islice
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lexsubcon import __version__
 from lexsubcon.api.substituter import BATCH_SIZE
+from lexsubcon.augmentation.drawing import Outcome
+from lexsubcon.cli import file_options
 from lexsubcon.cli.substituter_options import (
     add_substituter_options,
     listed_words,
@@ -16,59 +19,80 @@ from lexsubcon.config.sections import Layout, Variation, from_arguments
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.progress import Progress
 from lexsubcon.io.files import sha256
+from lexsubcon.io.user_tables.problems import Problems
+
+if TYPE_CHECKING:
+    from lexsubcon.io.user_tables.row import Row
 
 logger = logging.getLogger(__name__)
-PROBLEMS_SHOWN = 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add, usual = parser.add_argument, Variation()
-    add("--input", type=Path, metavar="FILE", required=True, help="txt, CSV, TSV, JSONL or Parquet")
+    add("--input", type=Path, metavar="FILE", required=True, help=file_options.FILES)
     add("--output", type=Path, metavar="FILE", required=True, help="a row for each variant")
     add("--column", action="append", metavar="NAME", help="to vary, text by default; repeatable")
     add("--variants", type=int, metavar="N", help=f"for each row, {usual.variants} by default")
+    add("--keep-original", action="store_true", help="write each row before its variants")
     add("--rate", type=float, metavar="P", help=f"the share of words to change ({usual.rate})")
     add("--min-score", type=float, metavar="S", help=f"the least confidence ({usual.min_score})")
     add("--seed", type=int, metavar="S", help=f"{usual.seed} by default")
     add("--protect", metavar="LIST", default="", help='words to leave alone, such as "refund,pay"')
     add("--protect-file", type=Path, metavar="FILE", help="more of them, one on each line")
-    add = parser.add_argument_group("labels, if not in columns with the usual names").add_argument
+    add = parser.add_argument_group("labels, to say where they are").add_argument
     add("--spans", metavar="NAME", help="the column of character spans; '' for none")
     add("--tags", metavar="NAME", help="the column of the tokens' BIO tags; '' for none")
     add("--outside", metavar="TAG", help="the tag of unlabelled tokens, if not O, such as 0")
+    file_options.add_file_options(parser)
     add_substituter_options(parser)
 
 
 def run(options: argparse.Namespace) -> int:
     # Imported here to keep --help quick.
+    from lexsubcon.augmentation import variant_files
     from lexsubcon.augmentation.journal import open_journal
     from lexsubcon.augmentation.labelled_table import LabelledTable
-    from lexsubcon.augmentation.variant_files import DRAWS, check_output, write_variants
 
     given = {**vars(options), "columns": options.column}
     given["protected"] = listed_words(options.protect, options.protect_file)
     layout, variation = from_arguments(Layout, given), from_arguments(Variation, given)
-    substituter, table = make_substituter(options), LabelledTable(options.input, layout)
-    check_output(table, options.output)
-    failures = 0
-    for failures, problem in enumerate(table.problems(), start=1):
-        if failures <= PROBLEMS_SHOWN:
-            logger.error("%s", problem)
-    if failures == table.source.count:
-        raise LexSubConError(f"{options.input}: no row could be used")
+    substituter, file = make_substituter(options), file_options.input_file(options)
+    output = file_options.output_file(options, file)
+    table = LabelledTable(file, layout, streaming=output.is_pipe)
+    source = table.source
+    variant_files.check_output(table, output)
+    # A file's bad rows are named before any model runs, and a stream's at its end.
+    is_stream = source.count is None
+    problems = Problems() if is_stream else table.problems()
+    file_options.report(source, problems)
+    if problems.rows == source.count:
+        raise LexSubConError(f"{file}: no row could be used")
 
-    method = substituter._identity()
-    identity = [__version__, sha256(options.input), dict(layout), dict(variation), method]
-    with open_journal(options.output, identity) as journal:
-        if journal.rows:
-            logger.info("going on after row %d", journal.rows)
-        rows = islice(table.usable_rows(), journal.rows, None)
-        progress = Progress("rows", table.source.count - journal.rows)
-        while batch := list(islice(rows, BATCH_SIZE)):
-            journal.add(map(DRAWS.dump_json, substituter._draw(batch, variation)))
+    def drawn(skipped: int) -> Iterator[tuple["Row", Outcome]]:
+        progress = Progress("rows", source.count and source.count - skipped)
+        for batch in file_options.batches(source, BATCH_SIZE, skipped):
+            passages = [table.passages(row, problems if is_stream else None) for row in batch]
+            yield from zip(batch, substituter._draw(passages, variation), strict=True)
             progress.advance(len(batch))
-        summary = write_variants(table, journal.lines(), options.output, variation.variants)
+
+    def write(outcomes: Iterator[tuple["Row", Outcome]]) -> str:
+        wanted, keep = variation.variants, options.keep_original
+        return variant_files.write_variants(table, outcomes, output, wanted, keep)
+
+    if file.is_pipe or output.is_pipe:
+        summary = write(drawn(0))
+    else:
+        content = [sha256(file.path), file.format, file.encoding]
+        identity = [__version__, content, dict(layout), dict(variation), substituter._identity()]
+        with open_journal(output.path, identity) as journal:
+            if journal.rows:
+                logger.info("going on after row %d", journal.rows)
+            for _, outcome in drawn(journal.rows):
+                journal.add([variant_files.OUTCOME.dump_json(outcome)])
+            summary = write(variant_files.with_rows(table, journal.lines()))
+    if is_stream:
+        file_options.report(source, problems)
     logger.info("%s", summary)
-    if failures:
-        logger.error("%d of %d rows are bad, and have no variants", failures, table.source.count)
-    return 1 if failures else 0
+    if problems.rows:
+        logger.error("bad rows, which have no variants: %d", problems.rows)
+    return 1 if problems.rows else 0

@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from lexsubcon import __version__
 from lexsubcon.cli import augment, compare, download, evaluate, run, similarity, suggest
-from lexsubcon.core.errors import LexSubConError
+from lexsubcon.core.errors import LexSubConError, for_terminal
 
 COMMANDS = {
     "suggest": suggest,
@@ -25,13 +25,13 @@ INTERRUPTED, BROKEN_PIPE = 130, 141  # as a shell reports those signals
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
+        self.exit(2, f"{self.prog}: {for_terminal(message)} (see {self.prog} --help)\n")
 
 
 class Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         kind = "warning: " if record.levelno == logging.WARNING else ""
-        print(f"lexsubcon: {kind}{record.getMessage()}", file=sys.stderr)
+        print(f"lexsubcon: {kind}{for_terminal(record.getMessage())}", file=sys.stderr)
 
 
 MESSAGES = Messages()
@@ -49,15 +49,15 @@ def build_parser() -> Parser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
-    if arguments[:1] == ["run"]:  # before argparse, which would claim some of Snakemake's flags
-        return run.run(arguments[1:])
-    options = build_parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):  # Windows redirects in a legacy code page
         sys.stdout.reconfigure(encoding="utf-8")
     logger = logging.getLogger("lexsubcon")
     logger.addHandler(MESSAGES)
     logger.setLevel(logging.INFO)
     try:
+        if arguments[:1] == ["run"]:  # before argparse, which would claim some of Snakemake's flags
+            return run.run(arguments[1:])
+        options = build_parser().parse_args(arguments)
         return int(COMMANDS[options.command].run(options))
     except LexSubConError as error:
         logger.error("%s", error)

@@ -1,9 +1,11 @@
 """run the workflow here; takes Snakemake's flags and targets"""
 
+import argparse
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from lexsubcon.config.yaml_file import read_config
 from lexsubcon.core.locations import WORKFLOW
 from lexsubcon.workflow.launcher import start_snakemake
 
@@ -37,6 +39,11 @@ def run(arguments: Sequence[str]) -> int:
     if {"-h", "--help"} & set(arguments):
         print(HELP, end="")
         return 0
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--configfile", "--configfiles", nargs="*", type=Path, default=[])
+    for path in parser.parse_known_args(arguments)[0].configfile:
+        if path.suffix in (".yaml", ".yml"):
+            read_config(path)  # Snakemake would pass over a repeated key, and crash on deep nesting
     start_snakemake([f"--snakefile={WORKFLOW / 'Snakefile'}", *map(_bundled_profile, arguments)])
 
 

@@ -5,8 +5,8 @@ import json
 from pathlib import Path
 
 from lexsubcon.api.similarity import rate_similarity
-from lexsubcon.cli.substituter_options import read_config
-from lexsubcon.io.escaping import for_terminal
+from lexsubcon.config.yaml_file import read_config
+from lexsubcon.core.errors import for_terminal
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

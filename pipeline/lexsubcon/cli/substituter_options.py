@@ -4,10 +4,8 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from lexsubcon.api.substituter import Substituter
-from lexsubcon.core.errors import LexSubConError
+from lexsubcon.config.yaml_file import read_config
 from lexsubcon.core.queries import split_words
 from lexsubcon.io.line_reader import parse_lines
 
@@ -44,15 +42,3 @@ def listed_words(listed: str, file: Path | None) -> list[str]:
 def method_config(options: argparse.Namespace) -> dict[str, Any]:
     config = read_config(options.configfile) if options.configfile else {}
     return config | ({"preset": options.preset} if options.preset else {})
-
-
-def read_config(path: Path) -> dict[str, Any]:
-    try:
-        config = yaml.safe_load(path.read_bytes()) or {}
-    except OSError as error:
-        raise LexSubConError(f"{path}: {error.strerror}") from error
-    except yaml.YAMLError as error:
-        raise LexSubConError(f"{path} is not YAML: {' '.join(str(error).split())}") from error
-    if not isinstance(config, dict):
-        raise LexSubConError(f"{path} must hold config keys, such as 'weights: {{gloss: 0.2}}'")
-    return config

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import reprlib
 from collections.abc import Mapping
 from functools import cache, reduce
 from pathlib import Path
@@ -256,7 +257,7 @@ def _differences(own: Mapping[str, Any], base: Mapping[str, Any]) -> dict[str, A
 def _explain(problem: Mapping[str, Any], known: Mapping[str, Any]) -> str:
     key = ".".join(map(str, problem["loc"]))
     if problem["type"] != "extra_forbidden":
-        return f"config key '{key}' is {problem['input']!r}: {problem['msg'].lower()}"
+        return f"config key '{key}' is {reprlib.repr(problem['input'])}: {problem['msg'].lower()}"
     *parents, name = problem["loc"]
     siblings = reduce(lambda section, part: section.get(part, {}), parents, known)
     close = difflib.get_close_matches(str(name).lower(), list(siblings), n=1)

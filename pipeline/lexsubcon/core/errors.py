@@ -1,10 +1,21 @@
 """Errors that are shown as one line, without a traceback."""
 
+import re
 from pathlib import Path
+
+CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def for_terminal(line: str) -> str:
+    """A message may quote a user's text, whose escape codes a terminal would obey."""
+    return CONTROL.sub(" ", line)
 
 
 class LexSubConError(Exception):
     """Something that the user can put right. The message says what and where."""
+
+    def __str__(self) -> str:
+        return for_terminal(super().__str__())
 
 
 def gpu_too_small(what: str) -> LexSubConError:
@@ -21,4 +32,4 @@ class DamagedFileError(LexSubConError):
         super().__init__(path)  # so that it survives pickling, as from a worker process
 
     def __str__(self) -> str:
-        return f"{self.args[0]} is damaged: delete it and run again"
+        return f"{super().__str__()} is damaged: delete it and run again"

@@ -14,21 +14,23 @@ logger = logging.getLogger(__name__)
 
 
 class Progress:
-    def __init__(self, label: str, total: int) -> None:
+    def __init__(self, label: str, total: int | None) -> None:
         self._label = label
         self._total = total
-        self._done = 0
+        self.done = 0
         self._started = self._shown = time.monotonic()
 
     def advance(self, steps: int = 1) -> None:
-        self._done += steps
+        self.done += steps
         now = time.monotonic()
-        if now - self._shown >= SECONDS_BETWEEN_LINES or self._done >= self._total:
+        if self._total is None:  # a stream, whose answers show how far it is
+            return
+        if now - self._shown >= SECONDS_BETWEEN_LINES or self.done >= self._total:
             self._shown = now
             layout = "{desc}: {n}/{total} in {elapsed}, {remaining} left"
             logger.info(
                 tqdm.format_meter(
-                    self._done,
+                    self.done,
                     self._total,
                     now - self._started,
                     prefix=self._label,

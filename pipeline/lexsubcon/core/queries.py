@@ -137,6 +137,8 @@ def _span(query: Query) -> tuple[str, int, int]:
             f"{len(marks)} words are in stars: mark only one, or name it as the target"
         )
     (mark,) = marks
+    if target is not None and mark[1] == "**":  # Markdown's, since the target needed no mark
+        return text, *mark.span(2)
     plain = text[: mark.start()] + mark[2] + text[mark.end() :]
     return plain, mark.start(), mark.start() + len(mark[2])
 

@@ -2,17 +2,14 @@
 
 import re
 
-CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+from lexsubcon.core.errors import for_terminal
+
 FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.,]*(?:[eE][+-]?\d+)?%?\s*\Z))")
 LATEX = str.maketrans(
     {sign: f"\\{sign}" for sign in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
 )
-
-
-def for_terminal(line: str) -> str:
-    return CONTROL.sub(" ", line)
 
 
 def for_spreadsheet(cell: str) -> str:

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.queries import Target, locate, split_words, tidy_candidates
+from lexsubcon.io.user_tables.cells import nested
+from lexsubcon.io.user_tables.problems import Problems
 from lexsubcon.io.user_tables.reading import open_rows
 from lexsubcon.io.user_tables.row import ANSWER_COLUMNS, Row
 from lexsubcon.io.user_tables.writing import check_free_columns
 
 COUNTED = re.compile(r"(.*?)(?: (\d{1,9}))?")
-PROBLEMS_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -25,17 +26,16 @@ def read_table(path: Path) -> dict[str, Entry]:
     """Entries by id, which is the row's line number."""
     source = open_rows(path)
     check_free_columns(source, ANSWER_COLUMNS)
-    entries, problems = {}, []
+    entries, problems = {}, Problems()
     for row in source.rows():
         try:
             if row.problem:
                 raise LexSubConError(row.problem)
-            entries[row_id(row)] = Entry(locate(row.query()), _gold(row.get("gold")))
+            entries[row_id(row)] = Entry(locate(row.query()), _gold(nested(row.get("gold"))))
         except LexSubConError as error:
-            problems.append(f"{row.place}: {error}")
-    if problems:
-        more = f"; {len(problems)} bad rows in all" * (len(problems) > PROBLEMS_SHOWN)
-        raise LexSubConError(f"{path}, {'; '.join(problems[:PROBLEMS_SHOWN])}{more}")
+            problems.add(row.place, error)
+    if problems.rows:
+        raise LexSubConError(f"{path}, {'; '.join(problems.described())}")
     return entries
 
 

@@ -8,7 +8,8 @@ from dataclasses import astuple
 from tabulate import tabulate
 
 from lexsubcon.benchmark.evaluation.comparison import Cell, Estimate
-from lexsubcon.io.escaping import for_latex, for_spreadsheet, for_terminal
+from lexsubcon.core.errors import for_terminal
+from lexsubcon.io.escaping import for_latex, for_spreadsheet
 from lexsubcon.metrics.names import METRICS
 
 CSV_COLUMNS = "metric,system,value,low,high,baseline,difference,difference_low,difference_high"
@@ -38,7 +39,8 @@ def as_csv(cells: Sequence[Cell], caption: str) -> str:
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(CSV_COLUMNS.split(","))
     for cell in cells:
-        system, baseline = for_spreadsheet(cell.system), for_spreadsheet(cell.baseline or "")
+        names = (cell.system, cell.baseline or "")
+        system, baseline = (for_spreadsheet(for_terminal(name)) for name in names)
         writer.writerow(
             [cell.metric, system, *numbers(cell.score), baseline, *numbers(cell.difference)]
         )

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.queries import Query
+from lexsubcon.io.user_tables.cells import nested
+from lexsubcon.io.user_tables.formats import UserFile
 
 QUERY_COLUMNS = ("text", "target", "start", "end", "pos", "lemma", "candidates")
 ANSWER_COLUMNS = ("substitutes", "confidences", "rewritten", "error")
@@ -35,20 +36,22 @@ class Row:
         fields: dict[str, Any] = {**dict.fromkeys(QUERY_COLUMNS), **(defaults or {}), **cells}
         for column in ("start", "end"):
             fields[column] = as_whole(fields[column])
+        fields["candidates"] = nested(fields["candidates"])
         return Query(**fields)
 
 
 @dataclass(frozen=True)
 class RowFile:
-    path: Path
+    file: UserFile
     schema: pa.Schema
-    count: int
+    count: int | None  # None for a stream, whose rows can be read only once
     rows: Callable[[], Iterator[Row]]  # reads the file again
+    separator: str = " "  # between the columns of a CoNLL file
 
 
 def as_whole(cell: Any) -> Any:
     """The whole number that a cell spells, or else the cell."""
-    number = WHOLE_NUMBER.fullmatch(str(cell))
+    number = None if isinstance(cell, list | dict) else WHOLE_NUMBER.fullmatch(str(cell))
     return int(number[1]) if number else cell
 
 
@@ -56,7 +59,7 @@ def canonical(name: str) -> str:
     return name.strip().lower()
 
 
-def check_columns(path: Path, names: Iterable[str], required: Sequence[str]) -> None:
+def check_columns(path: object, names: Iterable[str], required: Sequence[str]) -> None:
     seen = set()
     for name in names:
         key = canonical(name) if canonical(name) in (*QUERY_COLUMNS, *required) else name

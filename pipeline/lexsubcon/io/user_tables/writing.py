@@ -1,10 +1,16 @@
-"""Writes rows with a user's columns and some of ours, in the format that the file's name gives."""
+"""Writes rows with a user's columns and some of ours, in any of the formats that are read."""
 
 import csv
+import gzip
+import logging
+import shutil
+import sys
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from contextlib import contextmanager
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -14,71 +20,133 @@ from lexsubcon.core.errors import LexSubConError
 from lexsubcon.io.escaping import for_spreadsheet
 from lexsubcon.io.files import written_atomically
 from lexsubcon.io.tables import metadata
-from lexsubcon.io.user_tables.reading import format_of
+from lexsubcon.io.user_tables.conll import conll_text
+from lexsubcon.io.user_tables.formats import UserFile
 from lexsubcon.io.user_tables.row import RowFile, canonical
 
-SEPARATORS = {".csv": ",", ".tsv": "\t"}
+SEPARATORS = {"csv": ",", "tsv": "\t"}
 ROWS_PER_GROUP = 1024
 Record = Mapping[str, Any]
+
+logger = logging.getLogger(__name__)
+
+
+class Guarded(str):
+    """A text that got its apostrophe before its offsets were counted."""
 
 
 def check_free_columns(source: RowFile, added: Iterable[str]) -> None:
     if taken := set(added) & set(map(canonical, source.schema.names)):
         raise LexSubConError(
-            f"{source.path} has a column named {min(taken)}, which the output needs: rename it"
+            f"{source.file} has a column named {min(taken)}, which the output needs: rename it"
         )
 
 
-def check_output(source: RowFile, path: Path, added: Iterable[str]) -> None:
-    format_of(path)
+def check_output(source: RowFile, output: UserFile, added: Iterable[str]) -> None:
     check_free_columns(source, added)
-    if path.is_dir():
-        raise LexSubConError(f"{path} is a folder")
-    if path.exists() and path.samefile(source.path):
-        raise LexSubConError(f"{path} is the input too: name another output")
-
-
-def write_records(records: Iterable[Record], source: RowFile, added: pa.Schema, path: Path) -> None:
-    """A table or JSON Lines. `path` is replaced only once every row is written."""
-    suffix, names = format_of(path), [*source.schema.names, *added.names]
-    if suffix == ".jsonl":
-        write_lines(map(as_json, records), path)
+    if output.is_pipe:
         return
-    with written_atomically(path.resolve()) as draft:
-        if suffix == ".parquet":
-            schema = pa.schema([*source.schema, *added], metadata=metadata({}))
-            _write_parquet(iter(records), schema, draft)
-            return
-        # Without the mark, Excel takes a CSV file for the system's code page.
-        encoding = "utf-8-sig" if suffix == ".csv" else "utf-8"
-        with draft.open("w", encoding=encoding, newline="") as file:
-            writer = csv.writer(file, delimiter=SEPARATORS[suffix])
-            writer.writerow(map(_inert, names))
-            writer.writerows(map(_inert, map(record.get, names)) for record in records)
+    if output.path.is_dir():
+        raise LexSubConError(f"{output} is a folder")
+    if not source.file.is_pipe and output.path.exists() and output.path.samefile(source.file.path):
+        raise LexSubConError(f"{output} is the input too: name another output")
 
 
-def write_lines(lines: Iterable[str], path: Path) -> None:
-    with (
-        written_atomically(path.resolve()) as draft,
-        draft.open("w", encoding="utf-8", newline="") as file,
-    ):
-        file.writelines(f"{line}\n" for line in lines)
+def write_records(
+    records: Iterable[Record], source: RowFile, added: pa.Schema, output: UserFile
+) -> None:
+    """A file takes its name only once every row is written. A pipe gets each row as it comes."""
+    names = [*source.schema.names, *added.names]
+    if output.format == "jsonl":
+        write_lines(map(as_json, records), output)
+    elif output.format == "json":
+        items = ("," * bool(place) + as_json(each) for place, each in enumerate(records))
+        write_lines(chain("[", items, "]"), output)
+    elif output.format == "conll":
+        own = source.schema.names
+        write_lines((conll_text(each, own, source.separator) for each in records), output)
+    elif output.format == "parquet":
+        # The user's metadata has what pandas and Hugging Face know of the columns, such as labels.
+        described = {**(source.schema.metadata or {}), **metadata({})}
+        with _draft(output) as path:
+            _write_parquet(iter(records), pa.schema([*source.schema, *added], described), path)
+    elif output.format == "xlsx":
+        from lexsubcon.io.user_tables.workbook import write_workbook
+
+        with _draft(output) as path:
+            rows = ([_for_excel(each.get(name)) for name in names] for each in records)
+            write_workbook(chain([names], rows), path)
+    else:
+        _write_sheet(chain([names], ([each.get(n) for n in names] for each in records)), output)
+
+
+def write_lines(lines: Iterable[str], output: UserFile) -> None:
+    with _text_file(output) as file:
+        for line in lines:
+            print(line, file=file, flush=output.is_pipe)
 
 
 def as_json(value: Any) -> str:
     return to_json(value, bytes_mode="base64", inf_nan_mode="null", fallback=str).decode()
 
 
+@contextmanager
+def _draft(output: UserFile) -> Iterator[Path]:
+    if not output.is_pipe:
+        with written_atomically(output.path.resolve()) as draft:
+            yield draft
+        return
+    with TemporaryDirectory() as folder:
+        yield (draft := Path(folder, "output"))
+        with draft.open("rb") as file:
+            shutil.copyfileobj(file, sys.stdout.buffer)
+
+
+@contextmanager
+def _text_file(output: UserFile, encoding: str = "utf-8") -> Iterator[IO[str]]:
+    if output.is_pipe:
+        yield sys.stdout
+        return
+    opener: Any = gzip.open if output.gzipped else open
+    with _draft(output) as draft, opener(draft, "wt", encoding=encoding, newline="") as file:
+        yield file
+
+
+def _write_sheet(rows: Iterable[list[Any]], output: UserFile) -> None:
+    guarded = 0
+    # Without the mark, Excel takes a CSV file for the system's code page.
+    with _text_file(output, "utf-8-sig" if output.format == "csv" else "utf-8") as file:
+        writer = csv.writer(file, delimiter=SEPARATORS[output.format])
+        for row in rows:
+            texts = [_as_text(cell) or "" for cell in row]
+            safe = list(map(for_spreadsheet, texts)) if output.guards_formulas else texts
+            guarded += sum(
+                a != b or isinstance(a, Guarded) for a, b in zip(texts, safe, strict=True)
+            )
+            writer.writerow(safe)
+            if output.is_pipe:
+                file.flush()
+    if guarded:
+        logger.warning(
+            "%s: an apostrophe was put before the cells that a spreadsheet would run (%d in all). "
+            "To keep them as they are, write .jsonl or give --no-formula-guard",
+            output,
+            guarded,
+        )
+
+
 def _write_parquet(records: Iterator[Record], schema: pa.Schema, path: Path) -> None:
-    texts = [field.name for field in schema if field.type == pa.string()]
+    texts = [field.name for field in schema if field.type in (pa.string(), pa.large_string())]
     rows = ({**each, **{name: _as_text(each.get(name)) for name in texts}} for each in records)
     with pq.ParquetWriter(path, schema, compression="zstd") as writer:
         while group := list(islice(rows, ROWS_PER_GROUP)):
             writer.write_table(pa.Table.from_pylist(group, schema))
 
 
-def _inert(cell: Any) -> str:
-    return for_spreadsheet(_as_text(cell) or "")
+def _for_excel(cell: Any) -> Any:
+    is_native = isinstance(cell, int | float) or hasattr(cell, "isoformat")
+    is_exact = not (isinstance(cell, int) and abs(cell) >= 10**15)  # Excel keeps 15 digits
+    return cell if is_native and is_exact and not getattr(cell, "tzinfo", None) else _as_text(cell)
 
 
 def _as_text(cell: Any) -> str | None:

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable
 from itertools import starmap
-from pathlib import Path
 
 import pyarrow as pa
 
-from lexsubcon.core.errors import LexSubConError
-from lexsubcon.io.escaping import for_terminal
-from lexsubcon.io.user_tables.reading import format_of
+from lexsubcon.core.errors import LexSubConError, for_terminal
+from lexsubcon.io.user_tables.formats import UserFile
 from lexsubcon.io.user_tables.row import ANSWER_COLUMNS, Row, RowFile, canonical
 from lexsubcon.io.user_tables.writing import Record, check_output, write_lines, write_records
 from lexsubcon.substitution.suggestions import Suggestion
@@ -31,15 +29,19 @@ NESTED = pa.schema({"substitutes": pa.list_(SUBSTITUTE), "error": pa.string()})
 SHEET = pa.schema(dict.fromkeys(ANSWER_COLUMNS, pa.string()))
 
 
-def write_answers(answers: Iterable[Answer], source: RowFile, path: Path) -> None:
-    if (suffix := format_of(path)) == ".txt":
-        check_output(source, path, ())
-        write_lines(starmap(for_people, answers), path)
+def write_answers(answers: Iterable[Answer], source: RowFile, output: UserFile) -> None:
+    if output.format == "conll":
+        raise LexSubConError(
+            f"{output}: CoNLL has no room for substitutes, so write .jsonl or .csv"
+        )
+    if output.format == "txt":
+        check_output(source, output, ())
+        write_lines(starmap(for_people, answers), output)
         return
-    formats = {".jsonl": (NESTED, json_record), ".parquet": (NESTED, _nested_record)}
-    added, record = formats.get(suffix, (SHEET, _sheet_record))
-    check_output(source, path, added.names)
-    write_records(starmap(record, answers), source, added, path)
+    nested = dict.fromkeys(("jsonl", "json"), json_record) | {"parquet": _nested_record}
+    added = NESTED if output.format in nested else SHEET
+    check_output(source, output, added.names)
+    write_records(starmap(nested.get(output.format, _sheet_record), answers), source, added, output)
 
 
 def for_people(row: Row, result: Result) -> str:

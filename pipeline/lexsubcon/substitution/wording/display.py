@@ -1,6 +1,6 @@
 """A suggestion as a table for people."""
 
-from lexsubcon.io.escaping import for_terminal
+from lexsubcon.core.errors import for_terminal
 from lexsubcon.substitution.suggestions import Suggestion
 
 CONTEXT_CHARACTERS = 60

@@ -130,7 +130,10 @@ class Graph:
             return file_states([path, *sorted(path.glob("*"))])
         if isinstance(source, str) and not is_cached:
             return source  # a plain input of Snakemake's, which may be another result
-        return [path.suffix, self._sha256(path) if path.is_file() else None]
+        return [
+            path.suffixes[-1 - (path.suffix == ".gz") :],
+            self._sha256(path) if path.is_file() else None,
+        ]
 
 
 def _values(entries: Mapping[str, Any], run: Run, wildcards: Mapping[str, str]) -> dict[str, Any]:

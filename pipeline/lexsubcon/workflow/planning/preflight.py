@@ -3,12 +3,12 @@
 import logging
 import shlex
 from collections.abc import Collection, Sequence
-from itertools import islice
 from pathlib import Path
 
 from lexsubcon.config.sections import Layout
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.io.manifest import DataFile, Split
+from lexsubcon.io.user_tables.formats import UserFile
 from lexsubcon.models.hub import UnavailableModelsError, find_models
 from lexsubcon.models.pins import read_pins
 from lexsubcon.similarity import data_files
@@ -145,6 +145,6 @@ def _check_labels(step: Step) -> None:
     from lexsubcon.augmentation.variant_files import check_output
 
     table = LabelledTable(step.given["labelled"], Layout(**step.params["layout"]))
-    check_output(table, Path(step.paths()[0]))
-    if problems := list(islice(table.problems(), 5)):
-        raise LexSubConError("; ".join(problems))
+    check_output(table, UserFile.at(Path(step.paths()[0])))
+    if problems := table.problems().described():
+        raise LexSubConError(f"{table.source.file}, {'; '.join(problems)}")

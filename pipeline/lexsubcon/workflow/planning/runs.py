@@ -256,4 +256,4 @@ def _count_rows(augmentation: str) -> int:
     from lexsubcon.augmentation.labelled_table import LabelledTable  # slow to import
 
     settings = Augmentation.model_validate_json(augmentation)
-    return LabelledTable(Path(settings.table).expanduser(), settings).source.count
+    return LabelledTable(Path(settings.table).expanduser(), settings).source.count or 0

@@ -7,11 +7,12 @@ from typing import Any
 import polars as pl
 
 from lexsubcon.augmentation.labelled_table import LabelledTable
-from lexsubcon.augmentation.variant_files import DRAWS, write_variants
+from lexsubcon.augmentation.variant_files import OUTCOME, with_rows, write_variants
 from lexsubcon.config import load_config
 from lexsubcon.config.sections import Layout, Variation
 from lexsubcon.core.progress import Progress
 from lexsubcon.io import tables
+from lexsubcon.io.user_tables.formats import UserFile
 from lexsubcon.workflow.job import Job
 
 ROWS_PER_CHUNK = 32
@@ -30,11 +31,11 @@ def augment(
     table = LabelledTable(job.path("labelled"), layout)
     engine = Engine(load_config(method), job.toolkit)
     augmenter = Augmenter(engine, variation)
-    first, last = job.bounds(table.source.count)
+    first, last = job.bounds(table.source.count or 0)
     rows = map(table.passages, islice(table.source.rows(), first, last))
     progress, drawn = Progress(job.label, last - first), list[bytes]()
     while chunk := list(islice(rows, ROWS_PER_CHUNK)):
-        drawn += map(DRAWS.dump_json, augmenter.draw(chunk))
+        drawn += map(OUTCOME.dump_json, augmenter.draw(chunk))
         progress.advance(len(chunk))
     job.write(pl.DataFrame({"draws": drawn}, {"draws": pl.Binary}))
 
@@ -42,5 +43,7 @@ def augment(
 def augmented(job: Job, *, layout: Layout, variants: int) -> None:
     table = LabelledTable(job.path("labelled"), layout)
     drawn = (line for shard in job.paths("draws") for line in tables.read(shard)["draws"])
-    summary = write_variants(table, drawn, job.outputs["variants"], variants)
+    summary = write_variants(
+        table, with_rows(table, drawn), UserFile.at(job.outputs["variants"]), variants
+    )
     logger.info("%s", summary)

@@ -12,6 +12,7 @@ from lexsubcon.benchmark.datasets.own_table import read_table, row_id
 from lexsubcon.benchmark.datasets.splits import subset
 from lexsubcon.core.progress import chunks
 from lexsubcon.core.schemas import INSTANCES, as_instances
+from lexsubcon.io.user_tables.formats import UserFile
 from lexsubcon.io.user_tables.reading import open_rows
 from lexsubcon.lexicon.readings import candidate_lemma
 from lexsubcon.lexicon.wordnet import WordNet
@@ -79,4 +80,4 @@ def substitutes(job: Job, *, weights: dict[str, float]) -> None:
             yield from zip(chunk, found, strict=True)
 
     for path in job.outputs.values():
-        write_answers(answers(), source, path)
+        write_answers(answers(), source, UserFile.at(path))
