@@ -16,6 +16,8 @@ from support.server import COMMIT
 
 @pytest.fixture
 def hub(tiny, server, tmp_path, monkeypatch):
+    downloads = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, server.url)
+    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", downloads)
     monkeypatch.setattr(constants, "ENDPOINT", server.url)
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
     return server
@@ -96,6 +98,7 @@ def test_bin_weights_cannot_run_code(tiny, tmp_path):
 
 def test_the_device_follows_cuda_and_threads_never_pass_the_cpus(monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", lambda size, device: torch.zeros(size))
     assert (select_device("auto", 999), select_device("cpu", 999)) == ("cuda", "cpu")
     assert torch.get_num_threads() == usable_cpus()
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
