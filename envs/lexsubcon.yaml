@@ -20,7 +20,6 @@ dependencies:
   - pip
   # conda-forge lacks these, or has only older releases.
   - pip:
-      - datasets>=5.2,<6
       - filelock>=4.7,<5
       - glin-profanity>=4.1,<5
       - huggingface-hub>=2.8,<3
@@ -30,12 +29,13 @@ dependencies:
       - onnx>=1.24,<2
       - onnxruntime>=1.32,<2
       - openpyxl>=3.1.5,<4
+      - peft>=0.22,<1
       - platformdirs>=4.16,<5
       - polars>=2.2,<3
       - pyarrow>=27,<28
       - pypi-simple>=1.8,<2
       - sacremoses>=0.2,<1
-      - sentence-transformers[train]>=6.3,<7
+      - sentence-transformers>=6.3,<7
       - sentencepiece>=0.2.3,<0.3
       - stopwordsiso>=0.7,<1
       - textblob>=0.20,<1

@@ -14,6 +14,7 @@ outside:
   keep_own: true
 models:
   entailment: cross-encoder/nli-MiniLM2-L6-H768
+  stand_ins: {}
 
 features: [proposal, gloss, sentence, validation]
 weights: {proposal: 0.05, gloss: 0.05, sentence: 1.0, validation: 0.5}
@@ -31,6 +32,8 @@ pool:
   dropout: 0.3
 candidates:
   count: 30
+  most_related: 30
+  least_proposed: 5
 proposal:
   scale: probability
 gloss:
@@ -46,6 +49,8 @@ finetuning:
   learning_rate: 2.0e-5
   warmup: 0.1
   labels: {gold: 1.0, rarest_gold: null, synonym: 0.9, other_sense: null, wrong: null}
+  adapter_rank: null
+  bf16: false
 experiments:
   seeds: 5
   baseline: true
@@ -75,6 +80,7 @@ results_dir: results
 device: auto
 threads: 8
 shards: null
+shard_size: 500
 slurm:
   account: null
   qos: null

@@ -54,6 +54,8 @@ rule candidates:
         ),
         window=setting("window"),
         candidate_count=setting("candidates.count"),
+        most_related=by_setting("pool.mode", mixup=setting("candidates.most_related")),
+        least_proposed=by_setting("pool.mode", mixup=setting("candidates.least_proposed")),
     log:
         sharded("candidates", "log"),
     benchmark:

@@ -45,12 +45,15 @@ with one_line_errors():
 MANIFEST = read_manifest()
 COMMAND_LINE = read_command_line(sys.argv[1:])
 if COMMAND_LINE.starts_jobs:
-    downloads.retire_stand_in_if_possible(CONFIG)
+    downloads.retire_stand_ins(CONFIG)
 
 RESULTS = str(CONFIG.results_folder)
 CACHE = str(CONFIG.cache_folder)
 REPORT_ASSETS = sorted((RESOURCES / "report").glob("*.*"))
 TABLES = ["instances", "pool", "candidates", *(f"features/{name}" for name in CONFIG.features)]
+WITH_GOLD_FILE = [
+    name for name, each in DATASETS.items() if each.gets_gold_file(Path(RESULTS, name, "gold.txt"))
+]
 # The values of each wildcard in a result's path.
 WILDCARDS = {
     "dataset": list(DATASETS),

@@ -3,6 +3,7 @@ rule report:
     input:
         metrics=made_by("metrics"),
         instances=merged("instances"),
+        candidates=merged("candidates"),
         ranking=made_by("rank"),
         ablation=only_if(
             lambda run: run.dataset.has_gold,
@@ -14,6 +15,8 @@ rule report:
     params:
         stage=stage("reports.report"),
         swords=from_run("swords_splits"),
+        credit=from_run("dataset.credit"),
+        meanings=from_run(lambda run: run.config.feature_meanings()),
         published=from_run(lambda run: published("systems", run.name, run.split)),
         config=from_run(lambda run: run.config.beyond_preset()),
         results_dir=from_run(lambda run: RESULTS),
@@ -29,7 +32,7 @@ rule report:
 
 
 rule similarity_report:
-    """Show predicted against human ratings, as one HTML page."""
+    """Show predicted against gold ratings, as one HTML page."""
     input:
         metrics=made_by("similarity_metrics"),
         scores=made_by("similarity_metrics", output="scores"),

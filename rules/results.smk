@@ -99,6 +99,27 @@ rule rank_given:
         RUN_STAGE
 
 
+rule gold:
+    """Write the gold answers as they are scored, in SemEval's format."""
+    input:
+        instances=merged("instances"),
+    output:
+        gold=result("gold.txt"),
+    params:
+        stage=stage("results.gold"),
+    log:
+        result_log("gold"),
+    localrule: True
+    wildcard_constraints:
+        dataset=one_of(WITH_GOLD_FILE),
+    resources:
+        **SMALL_JOB,
+    conda:
+        ENVIRONMENT
+    shell:
+        RUN_STAGE
+
+
 rule metrics:
     """Score the prediction files, and record what made them."""
     input:
@@ -108,6 +129,7 @@ rule metrics:
         predictions=from_run(prediction_files),
         ranker=given_file("ranker_file"),
         substitutes=only_if(lambda run: run.dataset.table, made_by("substitutes")),
+        gold=only_if(lambda run: run.name in WITH_GOLD_FILE, made_by("gold")),
     output:
         metrics=result("metrics.json"),
         config=result("config.yaml"),

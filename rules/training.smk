@@ -68,6 +68,8 @@ rule finetune:
         learning_rate=setting("finetuning.learning_rate"),
         warmup=setting("finetuning.warmup"),
         seed=setting("seed"),
+        adapter_rank=setting("finetuning.adapter_rank"),
+        bf16=setting("finetuning.bf16"),
     log:
         cached("finetune", "log"),
     benchmark:

@@ -1,5 +1,7 @@
 // The table of metrics and the two plots.
 
+const GLANCED = /^(best|oot|p_at_1|strict.*)$/;
+
 function showMetrics(data, run) {
   const names = Object.keys(data.headings);
   const live = names.map((name) => {
@@ -18,22 +20,19 @@ function showMetrics(data, run) {
   );
 }
 
-function showAblation(ablation, metric) {
-  const bars = Object.entries(ablation.rows).map(([label, each]) => ({ label, ...each.metrics[metric] }));
-  showBars(byId("ablation"), bars);
-}
-
-function showPartsOfSpeech(run, metric) {
-  const bars = Object.entries(PARTS_OF_SPEECH).flatMap(([pos, name]) => {
+function showPlots(ablation, run, metric) {
+  const ablated = Object.entries(ablation.rows).map(([label, each]) => ({ label, ...each.metrics[metric] }));
+  const byPos = Object.entries(PARTS_OF_SPEECH).flatMap(([pos, name]) => {
     const items = run.items.filter((item) => item.pos === pos && item.tally[metric]?.[1]);
     return items.length ? [{ label: `${name}, ${count(items.length)}`, value: percent(items, metric) }] : [];
   });
-  showBars(byId("by-pos"), bars);
+  const scale = axis([...ablated, ...byPos].map((bar) => bar.high ?? bar.value ?? 0));
+  showBars(byId("ablation"), ablated, scale);
+  showBars(byId("by-pos"), byPos, scale);
 }
 
-function showBars(chart, bars) {
-  const widest = Math.max(...bars.map((bar) => bar.high ?? bar.value ?? 0)) || 1;
-  const share = (value) => `${(100 * (value ?? 0)) / widest}%`;
+function showBars(chart, bars, scale) {
+  const share = (value) => `${100 * scale.share(value ?? 0)}%`;
   const parts = bars.flatMap(({ label, value, low, high }) => {
     const bar = element("div", { className: "bar", style: `width: ${share(value)}` });
     const track = element("div", { className: "track" }, bar);
@@ -44,5 +43,17 @@ function showBars(chart, bars) {
     }
     return [span("", label), track, span("", figure(value))];
   });
-  chart.replaceChildren(...parts);
+  const ticks = scale.ticks.map((tick) => element("span", { style: `left: ${share(tick)}` }, String(tick)));
+  chart.replaceChildren(...parts, element("div", { className: "axis" }, ...ticks));
+}
+
+// Beside the sliders, for a window in which the table is out of view.
+function showGlance(data, run, firstItem) {
+  const names = data.ablation ? Object.keys(data.headings).filter((name) => GLANCED.test(name)) : [];
+  const figures = names.map((name) => `${data.headings[name]} ${figure(percent(run.items, name))}`);
+  const answers = firstItem?.top.slice(0, 3).map(run.word) ?? [];
+  byId("glance").replaceChildren(
+    element("strong", {}, figures.join(" · ")),
+    note(firstItem ? `${firstItem.text[1]} → ${answers.join(", ")}` : ""),
+  );
 }

@@ -14,6 +14,14 @@ const row = (head, cells, properties = {}) =>
   element("tr", properties, element("th", { scope: "row" }, head), ...cells);
 const headRow = (headings) =>
   element("thead", {}, element("tr", {}, ...headings.map((text) => element("th", {}, text))));
+const option = (value, text = value) => element("option", { value }, text);
+const note = (...children) => element("p", { className: "note" }, ...children);
+
+// Sets a control as the reader would.
+function choose(control, value) {
+  control.value = value;
+  control.dispatchEvent(new Event("input", { bubbles: true }));
+}
 
 const figure = (value) => (value == null ? "–" : value.toFixed(2));
 const signed = (value, digits) => (value < 0 ? "−" : "+") + Math.abs(value).toFixed(digits);

@@ -1,10 +1,16 @@
-function showScope({ result, published, ablation }) {
+function showScope({ result, published, ablation, credit, headings, metricMeanings }) {
   const { dataset, split, instances, signature } = result;
   document.title = byId("title").textContent = `lexsubcon on ${dataset} ${split}`;
   const models = new Set(Object.values(signature.models).map(({ name }) => name.split("/").pop()));
   byId("scope").textContent =
     `${count(instances)} items, preset ${signature.preset}, seed ${signature.seed}, ` +
     `${signature.precision} on ${signature.device}. Models: ${[...models].join("; ")}.`;
+  byId("credit").textContent = `The data: ${credit}`;
+  const defined = Object.entries(metricMeanings).map(([name, meaning]) =>
+    element("div", {}, element("dt", {}, headings[name]), element("dd", {}, meaning)),
+  );
+  byId("metric-meanings").replaceChildren(...defined);
+  byId("standardised").hidden = !signature.standardise;
   const notes = Object.entries(result.trained_on).map(
     ([part, data]) =>
       `The ${part.replace("_", " ")} was trained on ${data.dataset} ${data.split}` +
@@ -23,23 +29,24 @@ function showScope({ result, published, ablation }) {
 function start() {
   const data = JSON.parse(byId("data").textContent);
   const run = new Run(data);
-  const list = new ItemList(run);
+  const list = new ItemList(run, (first) => showGlance(data, run, first));
   const plotted = byId("plotted");
   const showScores = () => {
     if (!data.ablation) return;
     showMetrics(data, run);
-    showAblation(data.ablation, plotted.value);
-    showPartsOfSpeech(run, plotted.value);
+    showPlots(data.ablation, run, plotted.value);
   };
   showScope(data);
-  plotted.append(...Object.entries(data.headings).map(([value, text]) => element("option", { value }, text)));
+  plotted.append(...Object.entries(data.headings).map(([name, heading]) => option(name, heading)));
   plotted.addEventListener("input", showScores);
-  makeSliders(data.result.signature.weights, (weights) => {
+  makeSliders(data.result.signature.weights, data.featureMeanings, (weights) => {
     run.weigh(weights);
     showScores();
     showConfig(data, weights);
     list.show();
   });
+  makeCopyButtons();
+  rememberChoices();
 }
 
 start();

@@ -1,4 +1,4 @@
-// A scatter plot of predicted against human values.
+// A scatter plot of predicted against gold values, with one scale for both.
 
 const PLOT = { size: 300, margin: 42, gap: 10 };
 
@@ -9,39 +9,24 @@ function svg(tag, attributes, ...children) {
   return node;
 }
 
-function axis(values) {
-  const [least, most] = [Math.min(0, ...values), Math.max(0, ...values)];
-  const rough = (most - least || 1) / 5;
-  const step = [1, 2, 5, 10].map((n) => n * 10 ** Math.floor(Math.log10(rough))).find((n) => n >= rough);
-  const first = Math.floor(least / step);
-  const steps = Math.ceil(most / step) - first || 1;
-  const ticks = Array.from({ length: steps + 1 }, (_, at) => Number(((first + at) * step).toPrecision(3)));
-  return { ticks, share: (value) => (value / step - first) / steps };
-}
-
-function scatter(points, choose) {
+function scatter(points) {
   const { size, margin, gap } = PLOT;
-  const [across, up] = ["human", "predicted"].map((name) => axis(points.map((point) => point[name])));
-  const x = (value) => margin + size * across.share(value);
-  const y = (value) => gap + size * (1 - up.share(value));
+  const scale = axis(points.flatMap(({ gold, predicted }) => [gold, predicted]));
+  const x = (value) => margin + size * scale.share(value);
+  const y = (value) => gap + size * (1 - scale.share(value));
   const [whole, bottom] = [size + margin + gap, size + gap];
   const label = (text, attributes) => svg("text", { "text-anchor": "middle", ...attributes }, String(text));
   const marks = [
-    ...across.ticks.flatMap((tick) => [
+    ...scale.ticks.flatMap((tick) => [
       svg("line", { x1: x(tick), x2: x(tick), y1: gap, y2: bottom }),
-      label(tick, { x: x(tick), y: bottom + 16 }),
-    ]),
-    ...up.ticks.flatMap((tick) => [
       svg("line", { x1: margin, x2: margin + size, y1: y(tick), y2: y(tick) }),
+      label(tick, { x: x(tick), y: bottom + 16 }),
       label(tick, { x: margin - 5, y: y(tick) + 4, "text-anchor": "end" }),
     ]),
-    label("human", { x: margin + size / 2, y: whole - 6 }),
+    svg("line", { class: "diagonal", x1: margin, y1: bottom, x2: margin + size, y2: gap }),
+    label("gold", { x: margin + size / 2, y: whole - 6 }),
     label("predicted", { transform: `translate(11 ${gap + size / 2}) rotate(-90)` }),
+    ...points.map((each) => svg("circle", { cx: x(each.gold), cy: y(each.predicted), r: 3.5, "data-pair": each.pair })),
   ];
-  for (const { human, predicted, pair } of points) {
-    const dot = svg("circle", { cx: x(human), cy: y(predicted), r: 3.5, "data-pair": pair });
-    dot.addEventListener("pointerenter", () => choose(pair));
-    marks.push(dot);
-  }
   return svg("svg", { class: "scatter", viewBox: `0 0 ${whole} ${whole}`, role: "img" }, ...marks);
 }

@@ -39,7 +39,7 @@ class Run {
     }
   }
 
-  // An item's rows are alphabetical, and a tie goes to the earlier one.
+  // A tie goes to the earlier row.
   ranked(item, depth = Infinity) {
     const top = [];
     for (let at = item.first; at < item.first + item.size; at++) {
@@ -50,6 +50,10 @@ class Run {
       if (place < depth) top[place] = at;
     }
     return top;
+  }
+
+  isRight(at) {
+    return Boolean(this.marks.right[at] || this.marks.credit?.[at]);
   }
 
   // Each feature's part in how far a row's score lies from its item's mean.

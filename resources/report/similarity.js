@@ -6,7 +6,6 @@ const SUBTASKS = { subtask1: "Subtask 1, the change", subtask2: "Subtask 2, the 
 
 const correlation = (value) => (value == null ? "–" : value.toFixed(3));
 const both = (values) => values.map(correlation).join(" / ");
-const option = (value, text = value) => element("option", { value }, text);
 
 function describe(method, code, subtask) {
   const range = intervals[method][code][subtask];
@@ -42,20 +41,32 @@ function showTable() {
   byId("metrics").replaceChildren(headRow(["method", ...headings]), ...bodies);
 }
 
-function showPair({ pairs, human }, predicted, pair) {
-  const contexts = pairs[pair].contexts.flatMap((parts, side) => {
-    const [rated, ours] = [human, predicted].map((values) => figure(values[2 * pair + side]));
+function showPair(ratings, pair) {
+  const { words, contexts } = ratings.pairs[pair];
+  const texts = contexts.flatMap((parts, side) => {
+    const { gold, predicted } = ratings.points.subtask2[2 * pair + side];
     return [
-      element("p", { className: "note" }, `Context ${side + 1}: human ${rated}, predicted ${ours}`),
+      note(`Context ${side + 1}: gold ${figure(gold)}, predicted ${figure(predicted)}`),
       element("p", {}, ...parts.map((part, at) => (at % 2 ? element("mark", {}, part) : part))),
     ];
   });
-  const hint = element("p", { className: "note" }, "Point at a dot to read its pair.");
-  byId("pair").replaceChildren(element("h3", {}, pairs[pair].words.join(", ")), ...contexts, hint);
+  byId("pair").replaceChildren(element("h3", {}, words.join(", ")), ...texts);
   for (const dot of document.querySelectorAll("circle")) {
     dot.classList.toggle("chosen", Number(dot.dataset.pair) === pair);
   }
 }
+
+function showErrors(ratings) {
+  const buttons = ratings.largestErrors().map(({ pair, gold, predicted }) => {
+    const text = `${ratings.pairs[pair].words.join(", ")}: ${signed(predicted - gold, 1)}`;
+    return element("button", { type: "button", onclick: () => pin(pair) }, text);
+  });
+  byId("errors").replaceChildren(...buttons);
+}
+
+const pinned = () => Number(byId("pinned").value);
+const pin = (pair) => choose(byId("pinned"), pair);
+let ratings = null;
 
 function showPlots() {
   const method = byId("method").value;
@@ -63,27 +74,45 @@ function showPlots() {
   if (!metrics[method][byId("language").value]) byId("language").value = Object.keys(metrics[method])[0];
   const code = byId("language").value;
   const language = data.languages[code];
-  const { human } = language;
-  const predicted = language.scores[method];
-  const change = (values, pair) => values[2 * pair + 1] - values[2 * pair];
-  const points = {
-    subtask1: language.pairs.map((_, pair) => ({ pair, human: change(human, pair), predicted: change(predicted, pair) })),
-    subtask2: human.map((rating, at) => ({ pair: at >> 1, human: rating, predicted: predicted[at] })),
-  };
+  if (ratings?.pairs !== language.pairs) {
+    byId("pinned").replaceChildren(...language.pairs.map(({ words }, pair) => option(pair, words.join(", "))));
+  }
+  const onGoldScale = method in data.result.fitted || data.with_simlex.includes(method);
+  byId("rescaled").hidden = onGoldScale;
+  ratings = new Ratings(language, method, onGoldScale);
   for (const subtask of Object.keys(SUBTASKS)) {
     byId(`${subtask}-title`).textContent = describe(method, code, subtask);
-    byId(subtask).replaceChildren(scatter(points[subtask], (pair) => showPair(language, predicted, pair)));
+    byId(subtask).replaceChildren(scatter(ratings.points[subtask]));
   }
-  showPair(language, predicted, 0);
+  showErrors(ratings);
+  showPair(ratings, pinned());
+}
+
+function listenToPlot(subtask) {
+  const plot = byId(subtask);
+  const pairAt = (event) => Number(event.target.dataset?.pair ?? pinned());
+  plot.addEventListener("pointerover", (event) => showPair(ratings, pairAt(event)));
+  plot.addEventListener("pointerleave", () => showPair(ratings, pinned()));
+  plot.addEventListener("click", (event) => pin(pairAt(event)));
+  plot.addEventListener("keydown", (event) => {
+    const step = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 }[event.key];
+    if (!step || event.altKey) return;
+    event.preventDefault();
+    pin(ratings.beside(pinned(), subtask, step));
+  });
 }
 
 document.title = byId("title").textContent = `lexsubcon on ${data.result.dataset}: word similarity`;
 const models = [...new Set(Object.values(signature.models).map(({ name }) => name.split("/").pop()))];
 byId("scope").textContent =
-  `${count(data.result.instances)} pairs. ${data.credit}` +
+  `${count(data.result.instances)} pairs.` +
   (models.length ? ` Models, ${signature.precision} on ${signature.device}: ${models.join("; ")}.` : "");
+byId("credit").textContent = `The data: ${data.credit}`;
 byId("method").append(...Object.keys(metrics).map((method) => option(method)));
 byId("language").append(...Object.entries(data.languages).map(([code, { name }]) => option(code, name)));
 for (const id of ["method", "language"]) byId(id).addEventListener("input", showPlots);
+byId("pinned").addEventListener("input", () => showPair(ratings, pinned()));
+Object.keys(SUBTASKS).forEach(listenToPlot);
 showTable();
 showPlots();
+rememberChoices();

@@ -1,6 +1,6 @@
 // The sliders, and the config that gives their weights.
 
-function makeSliders(initial, changed) {
+function makeSliders(initial, meanings, changed) {
   const weights = { ...initial };
   const inputs = Object.entries(initial).flatMap(([name, weight]) => {
     const range = { min: Math.min(0, 2 * weight), max: Math.max(1, 2 * weight), step: 0.01 };
@@ -14,7 +14,8 @@ function makeSliders(initial, changed) {
       });
     }
     box.addEventListener("blur", () => (box.value = weights[name]));
-    byId("sliders").append(element("label", { htmlFor: box.id }, name), slider, box);
+    const meaning = element("p", { className: "note meaning" }, meanings[name]);
+    byId("sliders").append(element("label", { htmlFor: box.id }, name), slider, box, meaning);
     return [slider, box];
   });
   const reset = () => {
@@ -31,5 +32,22 @@ function showConfig(data, weights) {
   byId("config").textContent = `${data.config}weights:\n${lines.join("")}`;
   byId("config-file").textContent = data.configFile;
   byId("command").textContent = data.command;
-  byId("no-weights").hidden = Object.values(weights).some(Boolean);
+  const usable = Object.values(weights).some(Boolean);
+  byId("no-weights").hidden = usable;
+  byId("reproduce").hidden = !usable;
+  byId("copied").textContent = "";
+}
+
+function makeCopyButtons() {
+  for (const name of ["config", "command"]) {
+    byId(`copy-${name}`).addEventListener("click", async () => {
+      try {
+        await navigator.clipboard.writeText(byId(name).textContent);
+        byId("copied").textContent = `The ${name} is copied.`;
+      } catch {
+        getSelection().selectAllChildren(byId(name));
+        byId("copied").textContent = `This page may not use the clipboard. The ${name} is selected for you to copy.`;
+      }
+    });
+  }
 }

@@ -53,7 +53,7 @@ def test_answers_lost_to_letter_case_are_pointed_out(lexsubcon):
         ("compare --gold gold capitals absent", "absent: No such file"),
         ("compare --gold gold .", "has no predictions.best"),
         ("compare --gold gold capitals --metrics bset", "'bset' is not one of best,"),
-        ("compare --dataset ls70 best", "invalid choice"),
+        ("compare --dataset ls70 best", "'ls70' is not one of sample, ls07"),
     ],
 )
 def test_a_mistake_gets_one_line_and_a_non_zero_exit(lexsubcon, arguments, cause):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from lexsubcon.benchmark.datasets.semeval import read_sentences
 from lexsubcon.benchmark.evaluation.checking import read_checked
 from lexsubcon.benchmark.evaluation.comparison import compare
-from lexsubcon.benchmark.evaluation.reference import SemEvalReference
+from lexsubcon.benchmark.evaluation.reference import SemEvalReference, file_reference
 from lexsubcon.cli.main import main
 from lexsubcon.metrics.tally import mean_of
 
@@ -166,3 +166,21 @@ def test_letter_case_is_blamed_only_for_a_gold_word_that_is_missed(tmp_path, cap
     (tmp_path / "a.oot").write_text(f"chip.n 1 ::: {given}\n")
     read_checked(tmp_path / "a.oot", "oot", SemEvalReference({"1": "chip"}, {"1": [("CPU", 2)]}))
     assert ("only by letter case" in caplog.text) == warns
+
+
+@pytest.mark.parametrize(
+    ("gold", "given", "warns"),
+    [
+        ("purchased", "purchase", True),
+        ("pick up", "picked up", True),
+        ("purchase", "purchased;purchase", False),
+        ("purchased", "purchaser", False),
+    ],
+)
+def test_inflection_is_blamed_only_for_a_gold_word_that_is_missed(
+    tmp_path, caplog, gold, given, warns
+):
+    (tmp_path / "gold.txt").write_text(f"buy.v 1 :: {gold} 2;\n")
+    (tmp_path / "a.oot").write_text(f"buy.v 1 ::: {given}\n")
+    read_checked(tmp_path / "a.oot", "oot", file_reference(tmp_path / "gold.txt"))
+    assert ("only by inflection" in caplog.text) == warns

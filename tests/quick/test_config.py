@@ -38,7 +38,7 @@ def test_naming_an_outside_feature_is_enough_to_use_it():
         ({"weights": 3}, "'weights' is 3"),
         ({"features": ["sentence"], "weights": {"gloss": 1}}, "add gloss to 'features'"),
         ({"features": []}, "'features' is"),
-        ({"preset": "../config"}, "unknown preset .* paper, paper-small"),
+        ({"preset": "../config"}, "unknown preset .* paper, paper-large, paper-small"),
         ({"split": "train"}, "'split' is 'train'"),
         ({"limit": 0}, "'limit' is 0"),
         ({"preset": "paper", "candidates": {"count": 99}}, "raise 'pool.proposals'"),

@@ -12,6 +12,7 @@ from lexsubcon.config import load_config
 from lexsubcon.metrics.semeval import scored_items
 from lexsubcon.metrics.summary import gold_from_rows
 from lexsubcon.metrics.tally import deviation, mean_of, mean_tally, percent
+from lexsubcon.substitution.ranking import in_tie_order
 from support.made_up_run import WEIGHTS, MadeUpRun
 from workflow_graph import graph
 
@@ -86,8 +87,9 @@ def test_the_mean_and_deviation_over_seeds():
 def test_the_search_maximises_the_scorers_best(seed):
     run = MadeUpRun.draw(40, seed)
     gold = gold_from_rows(run.instances["instance", "gold"].rows())
-    objective = Objective.of(run.ranking(), list(WEIGHTS), gold)
-    tuned = tune(run.ranking(), WEIGHTS, gold)
+    terms = in_tie_order(run.ranking(), run.candidates)
+    objective = Objective.of(terms, list(WEIGHTS), gold)
+    tuned = tune(terms, WEIGHTS, gold)
     reached = objective(list(tuned.values()))
     assert 100 * reached / len(scored_items(gold)) == pytest.approx(
         run.metrics(tuned)["best"], abs=0.005

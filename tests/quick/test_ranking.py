@@ -13,13 +13,13 @@ def feature(*scores):
     return CANDIDATES.with_columns(score=pl.Series(scores, dtype=pl.Float64)).reverse()
 
 
-def test_equation_8_is_the_weighted_sum_and_ties_go_alphabetically():
+def test_equation_8_is_the_weighted_sum_and_ties_keep_their_order():
     features = {"one": feature(4, 1, 0, 3), "two": feature(1, 2, 0, 1)}
     ranking = rank(CANDIDATES, features, {"one": 0.5, "two": -0.25})
     assert ranking.select("instance", "candidate", "score", "rank").rows() == [
         ("9", "c", 1.75, 1),
-        ("9", "a", 0.0, 2),
-        ("9", "b", 0.0, 3),
+        ("9", "b", 0.0, 2),
+        ("9", "a", 0.0, 3),
         ("10", "a", 1.25, 1),
     ]
 

@@ -160,11 +160,27 @@ def test_a_users_table_gets_substitutes_and_metrics_for_the_rows_with_gold(check
     assert (result["instances"], result["scored_items"], result["metrics"]["best"]) == (3, 2, 50)
 
 
+def test_evaluate_and_compare_give_the_figures_of_a_run_on_a_users_table(checkout, first_run):
+    checkout.run("features=[learned]", target="results/texts/metrics.json")
+    folder = checkout.root / "results/texts"
+    metrics = json.loads((folder / "metrics.json").read_text())["metrics"]
+    assert (folder / "gold.txt").read_text() == "buy.v 007 :: purchase 3\ncar.n 009 :: zzxq 2\n"
+    files = "--best results/texts/predictions.best --oot results/texts/predictions.oot"
+    for gold in ("--gold results/texts/gold.txt", "--dataset texts --configfile test.yaml"):
+        scored = json.loads(checkout.shell(f"lexsubcon evaluate {gold} {files} --json"))
+        assert scored["metrics"] == metrics
+    compared = checkout.shell(
+        "lexsubcon compare results/texts --dataset texts --configfile test.yaml"
+    )
+    assert f"{metrics['best']:.2f}" in compared
+
+
 def test_a_table_without_gold_gets_substitutes_and_null_metrics(checkout, first_run):
     checkout.run("features=[proposal]", "weights={proposal: 1}", target="results/plain/report.html")
     folder = checkout.root / "results/plain"
     assert len(json.loads((folder / "substitutes.jsonl").read_text())["substitutes"]) == 10
     assert set(json.loads((folder / "metrics.json").read_text())["metrics"].values()) == {None}
+    assert not (folder / "gold.txt").exists()
 
 
 def test_its_report_has_the_ranking_and_no_metrics(checkout, first_run, open_report):

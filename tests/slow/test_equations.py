@@ -281,10 +281,48 @@ def test_without_relatives_the_candidates_are_the_best_proposals(toolkit):
     assert "purchase" in best
 
 
-def test_a_word_that_contains_the_target_is_still_a_candidate(toolkit):
-    instance = marked("Call me on the *phone*.", "phone.n")
-    pool = build_pool([instance], toolkit, **POOL_OPTIONS)
-    assert "telephone" in choose_candidates([instance], pool, toolkit, count=30)["candidate"]
+def test_of_many_related_words_the_likeliest_stay_and_proposals_join_them(pool):
+    words = pool["words"][1].struct.unnest()
+    related, proposed = words.filter(pl.col("source") != "mixup"), words.filter(source="mixup")
+    likeliest = related.top_k(5, by="log_probability")["lemma"]
+    for count, least, added in ((8, 0, 3), (8, 4, 4), (3, 0, 0)):
+        options = {"count": count, "most_related": 5, "least_proposed": least}
+        chosen = choose_candidates([BOUGHT], pool, None, **options)["candidate"].to_list()
+        wanted = {*likeliest, *proposed["lemma"][:added]}
+        assert chosen == [word for word in words["lemma"] if word in wanted]
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "kept", "dropped"),
+    [
+        ("Call me on the *phone*.", "phone.n", "telephone", "pay-phone"),
+        ("He scored a *goal*.", "goal.n", "end", "own goal"),
+        ("They *give* it to us.", "give.v", "hand", "give out"),
+    ],
+)
+def test_a_phrase_that_holds_the_target_is_dropped_and_a_longer_word_is_not(
+    text, key, kept, dropped, toolkit, wordnet
+):
+    instance = marked(text, key)
+    assert dropped in wordnet.hyponyms(instance.lemma, instance.pos)
+    words = build_pool([instance], toolkit, **POOL_OPTIONS)["words"][0].struct.field("lemma")
+    assert (kept in words, dropped in words) == (True, False)
+
+
+def test_fast_validation_is_close_to_full_and_the_same_in_any_batch(toolkit, wordnet, items):
+    fast = Toolkit(toolkit.folders, "cpu", lambda: wordnet, "int8")
+    together = validation.score(items, fast, layers=4)["score"].to_list()
+    assert together == [s for i in items for s in validation.score([i], fast, layers=4)["score"]]
+    full = validation.score(items, toolkit, layers=4)["score"].to_list()
+    assert together == pytest.approx(full, abs=0.01)
+    assert together != pytest.approx(full, abs=1e-5)
+    assert "int8" in fast.precisions_used
+
+
+def test_the_sense_method_auto_follows_the_kind_of_model(toolkit, tiny, wordnet):
+    classifier = Toolkit({"senses": tiny.glossbert}, "cpu", lambda: wordnet)
+    for kit, method in ((toolkit, "embedding"), (classifier, "glossbert")):
+        assert rank_senses([BRIGHT], kit, "auto") == rank_senses([BRIGHT], kit, method)
 
 
 def test_special_tokens_are_text_and_long_text_keeps_its_target(toolkit, tokenizer):

@@ -119,12 +119,13 @@ def test_tuned_weights_are_a_config(checkout, made):
 def test_the_reports_config_reproduces_its_metrics_and_the_ablations(checkout, made, open_report):
     report = open_report(checkout.root / "results/sample/report.html")
     assert report.metrics() == list(made["metrics"]["metrics"].values())
+    assert "model-labelled" in report.text("about")
     report.page.select_option("#plotted", "oot")
     rows = made["tables/ablation"]["rows"]
     assert report.bars("ablation") == {row: values(made, "ablation", row)["oot"] for row in rows}
     report.weigh(proposal=0)
-    (checkout.root / report.text("config-file")).write_text(report.text("config"))
-    checkout.shell(report.text("command"))
+    (checkout.root / report.text("config-file")).write_text(report.copy("config"))
+    checkout.shell(report.copy("command"))
     assert checkout.metrics()["signature"]["weights"]["proposal"] == 0
     assert checkout.metrics()["metrics"] == values(made, "ablation", "without proposal")
     assert report.metrics() == list(checkout.metrics()["metrics"].values())

@@ -1,13 +1,16 @@
 import polars as pl
 import pytest
+import torch
 
 from lexsubcon.benchmark.datasets.splits import read_split
 from lexsubcon.core.schemas import INSTANCES
 from lexsubcon.io import tables
 from lexsubcon.io.manifest import read_manifest
 from lexsubcon.models.sentence_encoder import load_sentence_transformer
+from lexsubcon.substitution.training import loop
 from lexsubcon.substitution.training.back_translation import back_translate
 from lexsubcon.substitution.training.finetuning import finetune, label_pairs, measure
+from lexsubcon.substitution.training.loop import Schedule
 from lexsubcon.substitution.training.pairs import build_pairs, substitutes_by_kind
 from lexsubcon.workflow.job import Job
 from lexsubcon.workflow.stages.training import pairs
@@ -37,8 +40,7 @@ def test_gold_is_graded_by_its_count_and_wrong_candidates_are_negatives(wordnet)
 def test_training_moves_cosines_to_their_labels_and_repeats_with_its_seed(tiny):
     def trained(seed):
         model = load_sentence_transformer(tiny.encoder, "cpu")
-        options = {"epochs": 25, "batch_size": 2, "learning_rate": 0.003, "warmup": 0.1}
-        finetune(model, label_pairs(PAIRS, WITH_NEGATIVES), seed=seed, **options)
+        finetune(model, label_pairs(PAIRS, WITH_NEGATIVES), Schedule(25, 2, 0.003, 0.1, seed))
         return measure(model, PAIRS)
 
     before = measure(load_sentence_transformer(tiny.encoder, "cpu"), PAIRS)
@@ -46,6 +48,70 @@ def test_training_moves_cosines_to_their_labels_and_repeats_with_its_seed(tiny):
     assert after["other_sense_cosine"] < before["other_sense_cosine"] - 0.2
     assert after["gold_wins"] == 1
     assert after == trained(0) != trained(1)
+
+
+def weights_after(tiny, epochs=3, **options):
+    model = load_sentence_transformer(tiny.encoder, "cpu")
+    schedule = Schedule(epochs, batch_size=2, learning_rate=0.01, warmup=0.2, seed=0)
+    finetune(model, label_pairs(PAIRS, WITH_NEGATIVES), schedule, **options)
+    return model.state_dict()
+
+
+@pytest.mark.parametrize("options", [{}, {"adapter_rank": 2, "bf16": True}])
+def test_interrupted_training_goes_on_from_its_checkpoint_to_the_same_weights(
+    options, tiny, tmp_path, monkeypatch, caplog
+):
+    def interrupt(progress):
+        progress.done += 1
+        if progress.done == 4:
+            raise KeyboardInterrupt
+
+    checkpoint = tmp_path / "checkpoint.safetensors"
+    with monkeypatch.context() as patch:
+        patch.setattr(loop, "SECONDS_BETWEEN_CHECKPOINTS", 0)
+        patch.setattr(loop.Progress, "advance", interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            weights_after(tiny, checkpoint=checkpoint, **options)
+    caplog.set_level("INFO", "lexsubcon")
+    expected = weights_after(tiny, **options)
+    resumed = weights_after(tiny, checkpoint=checkpoint, **options)
+    assert "resuming after 3 training steps" in caplog.text
+    torch.testing.assert_close(resumed, expected, rtol=0, atol=0)
+
+    checkpoint.write_bytes(checkpoint.read_bytes()[:-9])
+    restarted = weights_after(tiny, checkpoint=checkpoint, **options)
+    assert "is damaged, so training starts again" in caplog.text
+    torch.testing.assert_close(restarted, expected, rtol=0, atol=0)
+
+
+def test_training_that_goes_on_in_another_precision_names_both(tiny, tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "SECONDS_BETWEEN_CHECKPOINTS", 0)
+    examples, checkpoint = label_pairs(PAIRS, WITH_NEGATIVES), tmp_path / "checkpoint.safetensors"
+    for epochs, bf16, expected in ((1, True, ["bf16"]), (2, False, ["bf16", "fp32"])):
+        model = load_sentence_transformer(tiny.encoder, "cpu")
+        schedule = Schedule(epochs, batch_size=2, learning_rate=0.01, warmup=0, seed=0)
+        assert finetune(model, examples, schedule, bf16=bf16, checkpoint=checkpoint) == expected
+
+
+def test_an_adapter_ends_up_as_a_change_of_low_rank_to_the_exact_weights(tiny):
+    before = load_sentence_transformer(tiny.encoder, "cpu").state_dict()
+    after = weights_after(tiny, adapter_rank=2, bf16=True)
+    assert after.keys() == before.keys()
+    changes = {name: after[name] - before[name] for name in before}
+    changed = [name for name, change in changes.items() if change.any()]
+    assert changed
+    assert all("encoder.layer" in name for name in changed)
+    assert {int(torch.linalg.matrix_rank(changes[name], atol=1e-6)) for name in changed} <= {1, 2}
+
+
+def test_an_epoch_sees_each_example_once_and_the_rate_rises_and_falls():
+    schedule = Schedule(epochs=2, batch_size=4, learning_rate=1, warmup=0.3, seed=0)
+    batches = schedule.batches(10)
+    assert list(map(len, batches)) == [4, 4, 2] * 2
+    first, second = ([index for batch in batches[at : at + 3] for index in batch] for at in (0, 3))
+    assert sorted(first) == sorted(second) == list(range(10))
+    assert first != second
+    assert [schedule.rate(step, 6) for step in range(6)] == [0.5, 1, 1, 0.75, 0.5, 0.25]
 
 
 def test_faulty_back_translations_are_counted_and_never_reach_training(toolkit, tmp_path):

@@ -19,6 +19,7 @@ from lexsubcon.models.sentence_encoder import SentenceEncoder, load_sentence_tra
 from lexsubcon.models.sequences import TokenSequence
 from lexsubcon.models.translator import Translator
 from lexsubcon.substitution.training.finetuning import finetune
+from lexsubcon.substitution.training.loop import Schedule
 from support import marked
 
 WORDS = ["bright", "clever", "very smart", "dull", "tall", "small", "young", "happy"]
@@ -85,16 +86,10 @@ def memory_for(rows, after=0):
     assert failures
 
 
-def predictions(tiny):
-    lm = MaskedLM(tiny.masked_lm, "cpu")
-    encodings = lm.encode(marked("a *bright* boy", "bright.a"), WORDS)
-    return torch.stack(lm.predict(encodings, list(lm.input_embeddings(range(2000, 2008)))))
-
-
 def states(tiny):
     lm = MaskedLM(tiny.masked_lm, "cpu")
-    found = lm.states(lm.encode(marked("a *bright* boy", "bright.a"), WORDS), 2, attention=True)
-    return torch.cat([each for _, each, _ in sorted(found, key=lambda row: row[0])])
+    found = lm.states(lm.encode(marked("a *bright* boy", "bright.a"), WORDS), 2)
+    return torch.cat([each for _, each in sorted(found, key=lambda row: row[0])])
 
 
 def embeddings(tiny):
@@ -112,7 +107,7 @@ def layers(tiny):
     return runner.run([TokenSequence(list(range(2000, 2003 + n)), [1]) for n in range(8)])
 
 
-@pytest.mark.parametrize("compute", [predictions, states, embeddings, matches, layers])
+@pytest.mark.parametrize("compute", [states, embeddings, matches, layers])
 def test_each_model_gives_the_same_after_running_out_of_memory(tiny, compute):
     with memory_for(rows=3):
         found = compute(tiny)
@@ -131,7 +126,7 @@ def test_a_single_text_that_does_not_fit_is_an_error(tiny):
         embeddings(tiny)
 
 
-def test_finetuning_starts_again_in_parts_and_learns_the_same(tiny):
+def test_finetuning_goes_on_in_smaller_parts_and_learns_the_same(tiny):
     examples = pl.DataFrame({"original": TEXTS[:6], "substituted": TEXTS[2:], "label": [0.2] * 6})
 
     def trained(epochs):
@@ -140,9 +135,7 @@ def test_finetuning_starts_again_in_parts_and_learns_the_same(tiny):
             if isinstance(module, torch.nn.Dropout):
                 module.p = 0  # its draws depend on the batch's shape
         if epochs:
-            finetune(
-                model, examples, epochs=epochs, batch_size=6, learning_rate=0.003, warmup=0, seed=0
-            )
+            finetune(model, examples, Schedule(epochs, 6, learning_rate=0.003, warmup=0, seed=0))
         return model.encode(TEXTS, batch_size=1)
 
     with memory_for(rows=2, after=30):  # by then it has taken a step

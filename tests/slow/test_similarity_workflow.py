@@ -18,6 +18,7 @@ from lexsubcon.similarity.data_files import WEIGHTS_FILE
 from lexsubcon.similarity.pair_table import as_contexts
 from support import starred
 from support.checkout import Checkout
+from support.report_page import leave_and_come_back
 from support.vector_files import write_elmo, write_vectors
 from workflow_graph import graph
 
@@ -107,26 +108,61 @@ def test_the_library_puts_the_workflows_measures_on_the_shipped_line(config, fir
     assert "the ratings were fitted to google-bert/bert-base-uncased" in caplog.text
 
 
-def test_the_report_plots_every_rating_and_keeps_text_as_text(checkout, first_run, browser):
-    _, result, scores = first_run
+@pytest.fixture
+def page(checkout, first_run, browser):
     with browser.new_page() as page:
         faults = []
         page.on("pageerror", faults.append)
         page.goto((checkout.root / FOLDER / "report.html").as_uri())
-        assert "</script><b>We</b> walked" in page.text_content("#pair")
-        page.select_option("#method", "a1-1")
-        assert f"{result['metrics']['a1-1']['en']['subtask2']:.3f}" in page.text_content(
-            "#subtask2-title"
-        )
-        dots = page.locator("#subtask2 circle")
-        places = dots.evaluate_all(
-            "dots => dots.map(d => [d.cx.baseVal.value, -d.cy.baseVal.value])"
-        )
-        for place, name in zip(np.array(places).T, ("rating", "a1-1"), strict=True):
-            assert np.corrcoef(place, scores[name])[0, 1] == pytest.approx(1, abs=1e-5)
-        page.locator("#subtask1 circle").nth(2).dispatch_event("pointerenter")
-        assert page.locator("#pair mark").all_text_contents() == ["factory", "plant"] * 2
+        yield page
     assert faults == []
+
+
+def test_the_report_says_what_its_figures_are_and_keeps_text_as_text(page):
+    assert "is a correlation" in page.text_content("#about")
+    assert "human" not in page.inner_text("body").lower()
+    assert "</script><b>We</b> walked" in page.text_content("#pair")
+
+
+def test_the_report_plots_every_rating_on_one_scale_also_after_back(page, first_run):
+    _, result, scores = first_run
+    page.select_option("#method", "a1-1")
+    leave_and_come_back(page)
+    assert page.input_value("#method") == "a1-1"
+    figure = result["metrics"]["a1-1"]["en"]["subtask2"]
+    assert f"{figure:.3f}" in page.text_content("#subtask2-title")
+    dots = page.locator("#subtask2 circle")
+    x, y = np.array(
+        dots.evaluate_all("all => all.map(d => [d.cx, d.cy].map(n => n.baseVal.value))")
+    ).T
+    for place, name in ((x, "rating"), (-y, "a1-1")):
+        assert np.corrcoef(place, scores[name])[0, 1] == pytest.approx(1, abs=1e-5)
+    diagonal = sum(float(page.get_attribute("#subtask2 .diagonal", each)) for each in ("x1", "y1"))
+    errors = (scores["a1-1"] - scores["rating"]).to_numpy()
+    above = diagonal - x - y
+    assert above / np.ptp(above) == pytest.approx(errors / np.ptp(errors), abs=1e-3)
+    worst = page.locator("#errors button").first.text_content()
+    assert worst.endswith(f"{np.abs(errors).max():.1f}")
+
+
+def test_a_pair_is_pinned_by_mouse_or_keys_and_stays_with_another_method(page):
+    def shown():
+        return page.locator("#pair mark").all_text_contents()
+
+    first, dot = shown(), page.locator("#subtask1 circle").nth(2)
+    dot.dispatch_event("pointerover")
+    assert shown() == ["factory", "plant"] * 2
+    page.dispatch_event("#subtask1", "pointerleave")
+    assert shown() == first
+    dot.dispatch_event("click")
+    page.dispatch_event("#subtask1", "pointerleave")
+    page.select_option("#method", "a1-1")
+    assert shown() == ["factory", "plant"] * 2
+    reached = set()
+    for key in ["ArrowLeft"] * 12 + ["ArrowRight"] * 12:
+        page.press("#subtask1", key)
+        reached.add(page.get_attribute("#subtask1 .chosen", "data-pair"))
+    assert len(reached) == page.locator("#subtask1 circle").count()
 
 
 def test_fewer_methods_run_no_model_and_a_missing_or_broken_file_is_named(checkout, first_run):

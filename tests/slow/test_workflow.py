@@ -335,6 +335,20 @@ def test_the_stand_in_warns_once_and_gives_way_when_the_real_translator_comes(
     assert model == {"name": "lab/en-fr", "revision": "ab" * 20}
 
 
+def test_any_model_can_have_a_stand_in(finished, server, tiny, tmp_path):
+    config = f"models={{gloss_encoder: lab/glosses, stand_ins: {{lab/glosses: '{tiny.encoder}'}}}}"
+    env = {"HF_ENDPOINT": server.url, "HF_HUB_CACHE": str(tmp_path)}
+
+    def gloss_encoder():
+        finished.run(config, env=env)
+        result = json.loads((finished.root / "results/sample/metrics.json").read_text())
+        return result["signature"]["models"]["gloss_encoder"]
+
+    assert gloss_encoder()["stands_in_for"] == "lab/glosses"
+    server.publish_model("lab/glosses", tiny.encoder)
+    assert gloss_encoder() == {"name": "lab/glosses", "revision": "ab" * 20}
+
+
 def test_ls07_has_the_items_that_the_manifest_declares(finished, benchmark_data):
     target = "results/ls07/instances.parquet"
     finished.run(

@@ -65,7 +65,10 @@ class MadeUpRun:
         write_json(folder / "metrics.json", result)
         write_json(folder / "ablation.json", {"rows": {}, "notes": []})
         inputs = {"instances": self.instances, "ranking": self.ranking()}
+        inputs["candidates"] = self.candidates
         inputs |= {name: folder / f"{name}.json" for name in ("metrics", "ablation")}
         settings = {"config": {"preset": "paper"}, "results_dir": "my results"}
         settings |= {"swords": self.swords, "published": published or {}}
+        settings["credit"] = "Made up, with model-labelled gold."
+        settings["meanings"] = {name: f"What {name} measures." for name in self.weights}
         return run_stage("reports.report", folder, inputs, ("page", "report.html"), **settings)

@@ -2,7 +2,9 @@
 
 import logging
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+import polars as pl
 import torch
 
 from lexsubcon.config import Config
@@ -11,10 +13,18 @@ from lexsubcon.io import tables
 from lexsubcon.io.manifest import read_manifest
 from lexsubcon.lexicon.wordnet import WordNet
 from lexsubcon.models.device import select_device, select_precision
+from lexsubcon.models.loading import quiet_loading
 from lexsubcon.models.pins import read_pins
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.substitution.ranker.file import RankerFile, mismatch_warning
-from lexsubcon.workflow.planning.downloads import model_download, pin_file
+from lexsubcon.workflow.planning.downloads import (
+    Download,
+    in_force,
+    model_download,
+    pin_file,
+    retire_stand_in,
+    role_download,
+)
 from lexsubcon.workflow.running import Order, made_once, shared_table
 
 logger = logging.getLogger(__name__)
@@ -23,7 +33,10 @@ logger = logging.getLogger(__name__)
 def open_toolkit(config: Config, encoder: Path | None = None) -> Toolkit:
     """Downloads and builds what is missing. With nothing missing it needs no network."""
     device = library_device(config)
-    pin_files = {role: _pinned(role, getattr(config.models, role)) for role in config.hub_roles()}
+    pin_files = {
+        role: _pinned(role_download(config, role, getattr(config.models, role)))
+        for role in config.hub_roles()
+    }
     pins = {role: read_pins(path)[role] for role, path in pin_files.items()}
     folders = {role: pin.folder() for role, pin in pins.items()}
     files = {"wordnet": wordnet_file()}
@@ -52,6 +65,24 @@ def open_toolkit(config: Config, encoder: Path | None = None) -> Toolkit:
     )
 
 
+def tagged_table(config: Config, table: Path, limit: int | None) -> pl.DataFrame:
+    """A user's table as the workflow reads it: the gold's lemmas depend on each target's form."""
+    masked_lm = _pinned(role_download(config, "masked_lm", config.models.masked_lm))
+    read_pins(masked_lm)["masked_lm"].folder()
+    order = Order(
+        "tagging",
+        "own_tables.tagging",
+        {"precision": config.precision, "only_labelled": False, "limit": limit},
+        {"wordnet": [str(wordnet_file())], "models": [str(masked_lm)]},
+        {"texts": [str(table)]},
+        runs_models=True,
+        device=config.device,
+        threads=config.threads,
+    )
+    with TemporaryDirectory() as scratch, quiet_loading():
+        return tables.read(made_once(Path(scratch, "instances.parquet"), order, "table"))
+
+
 def library_device(config: Config) -> str:
     threads = min(config.threads, torch.get_num_threads())  # the program may have asked for fewer
     return select_device(config.device, threads)
@@ -63,11 +94,13 @@ def wordnet_file() -> Path:
 
 
 def model_folder(name: str) -> Path:
-    return read_pins(_pinned(name, name))[name].folder()
+    return read_pins(_pinned(model_download({name: name})))[name].folder()
 
 
-def _pinned(role: str, name: str) -> Path:
+def _pinned(download: Download) -> Path:
     """The file that pins a model's revision."""
-    download = model_download({role: name})
+    cache = downloads() / "cache"
+    retire_stand_in(cache, download)
+    download = in_force(cache, download)
     order = Order("fetch", "fetch.fetch", {"download": download})
-    return made_once(pin_file(downloads() / "cache", download), order, "pins")
+    return made_once(pin_file(cache, download), order, "pins")

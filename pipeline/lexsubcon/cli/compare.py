@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    scope, reference = gold_options.read_scope(options), gold_options.read_reference(options)
+    reference, scope = gold_options.read_gold(options)
     metrics = _choose_metrics(options.metrics, reference.kinds)
     kinds = list(dict.fromkeys(kind for metric in metrics for kind in METRICS[metric].kinds))
     tallies = {

@@ -28,7 +28,7 @@ def run(options: argparse.Namespace) -> int:
     paths = {kind: path for kind in PREDICTION_FILES if (path := getattr(options, kind))}
     if not paths:
         raise LexSubConError("nothing to score: give --best, --oot, --ranked or --swords")
-    reference = gold_options.read_reference(options)
+    reference, _ = gold_options.read_gold(options)
     answers = {kind: read_checked(path, kind, reference) for kind, path in paths.items()}
     metrics, counts = summarise(reference.tally(answers))
     if options.json:

@@ -16,8 +16,7 @@ Targets, where NAME is sample, ls07, coinco, swords or a dataset of your own:
   results/NAME/metrics.json      find substitutes, and score them
   results/NAME/gap.json          rank given candidates, and score them by GAP
   results/NAME/report.html       the run as one page, with weight sliders
-  results/NAME/tables/TABLE.md   the paper's tables: main, ablation, costs,
-                                 strategies, gap and gap_ablation
+  results/NAME/tables/TABLE.md   the paper's tables, such as main and ablation
   results/NAME/tuned.yaml        weights tuned on the training split
   results/NAME/ranker.json       a ranker trained on the training split
   results/NAME/substitutes.csv   your table, with substitutes for each row
@@ -28,6 +27,7 @@ Presets, chosen with --config preset=PRESET:
   default      our method, sized for a laptop
   large        the default with an entailment model; slower
   paper-small  LexSubCon's method with small models
+  paper-large  LexSubCon's method with large models; takes hours on a CPU
   paper        LexSubCon's method with its own models; wants a GPU
 
 Example: lexsubcon run results/ls07/metrics.json --config limit=50 --dry-run

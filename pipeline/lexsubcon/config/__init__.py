@@ -19,7 +19,7 @@ from lexsubcon.core.locations import RESOURCES
 from lexsubcon.io.manifest import read_manifest
 
 # These decide where and how a run happens, not what it finds.
-EXECUTION_KEYS = {"results_dir", "device", "threads", "shards", "slurm"}
+EXECUTION_KEYS = {"results_dir", "device", "threads", "shards", "shard_size", "slurm"}
 # Besides the models and the ranker, these can change a suggestion.
 METHOD_KEYS = {
     *("preset", "features", "weights", "standardise", "precision", "window", "sense_method"),
@@ -63,7 +63,7 @@ class Config(Section):
     ranker: OrNull[Name]
     precision: Literal["full", "fast"]
     window: Count
-    sense_method: Literal["embedding", "glossbert"]
+    sense_method: Literal["embedding", "glossbert", "auto"]
     pool: sections.Pool
     candidates: sections.Candidates
     proposal: sections.Proposal
@@ -76,6 +76,7 @@ class Config(Section):
     device: Literal["auto", "cpu", "cuda"]
     threads: Count
     shards: OrNull[Count]
+    shard_size: Count
     slurm: sections.Slurm
 
     @model_validator(mode="after")
@@ -119,11 +120,12 @@ class Config(Section):
                 raise LexSubConError(
                     f"config key 'pool.{key}' needs 'pool.mode' mixup, as in the preset paper-small"
                 )
-        if self.pool.mode == "mixup" and self.candidates.count > self.pool.proposals:
-            raise LexSubConError(
-                f"config key 'candidates.count' is {self.candidates.count}: "
-                f"raise 'pool.proposals' from {self.pool.proposals} to at least that"
-            )
+        for key, count in self.candidates.model_dump(exclude={"most_related"}).items():
+            if self.pool.mode == "mixup" and count > self.pool.proposals:
+                raise LexSubConError(
+                    f"config key 'candidates.{key}' is {count}: "
+                    f"raise 'pool.proposals' from {self.pool.proposals} to at least that"
+                )
         return self
 
     @property
@@ -163,6 +165,11 @@ class Config(Section):
         return FEATURES | (
             {"validation": SLOT_VALIDATION} if self.validation.mode == "slot" else {}
         )
+
+    def feature_meanings(self) -> dict[str, str]:
+        declared = self.declared_features()
+        outside = "A score from your own table."
+        return {n: declared[n].meaning if n in declared else outside for n in self.features}
 
     def computed(self) -> list[str]:
         """The listed features that are not from outside, and those that they read."""

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Feature:
     module: str
+    meaning: str  # for the report
     # Besides the instances and the candidates: "pool", or the names of other features.
     tables: tuple[str, ...] = ()
     # Keys of the config's `models`, or "finetuned_encoder".
@@ -21,26 +22,45 @@ class Feature:
 
 FEATURES = {
     "proposal": Feature(
-        "lexsubcon.substitution.features.proposal", ("pool",), settings=("proposal.scale",)
+        "lexsubcon.substitution.features.proposal",
+        "How likely a masked language model finds the candidate in the target's place.",
+        ("pool",),
+        settings=("proposal.scale",),
     ),
     "gloss": Feature(
         "lexsubcon.substitution.features.gloss",
+        "How alike the WordNet definitions of the candidate and the target are.",
         ("pool",),
         ("senses", "gloss_encoder"),
         ("sense_method", "gloss.context"),
         ("gloss_table",),
     ),
-    "sentence": Feature("lexsubcon.substitution.features.sentence", models=("finetuned_encoder",)),
+    "sentence": Feature(
+        "lexsubcon.substitution.features.sentence",
+        "How little the candidate changes the embedding of the whole sentence.",
+        models=("finetuned_encoder",),
+    ),
     "validation": Feature(
         "lexsubcon.substitution.features.validation",
+        "How little the candidate changes the encoder's state for each word of the sentence.",
         models=("masked_lm",),
         settings=("validation.layers",),
     ),
     "learned": Feature(
-        "lexsubcon.substitution.features.learned", ("validation",), files=("ranker",)
+        "lexsubcon.substitution.features.learned",
+        "The log-odds that the candidate is a gold word, from trees that weigh many clues.",
+        ("validation",),
+        files=("ranker",),
     ),
     "entailment": Feature(
-        "lexsubcon.substitution.features.entailment", ("learned",), ("entailment",)
+        "lexsubcon.substitution.features.entailment",
+        "How unlikely it is that the new sentence contradicts the old one.",
+        ("learned",),
+        ("entailment",),
     ),
 }
-SLOT_VALIDATION = Feature("lexsubcon.substitution.features.slot", models=("slot_encoder",))
+SLOT_VALIDATION = Feature(
+    "lexsubcon.substitution.features.slot",
+    "How alike the encoder's states for the candidate and the target are, in this sentence.",
+    models=("slot_encoder",),
+)

@@ -44,6 +44,7 @@ class Models(Section):
     sentence_encoder: Name
     entailment: Name
     translator: Translators
+    stand_ins: dict[Name, OrNull[Name]]  # by the name of the model that the hub may refuse
 
 
 class Pool(Section):
@@ -58,6 +59,8 @@ class Pool(Section):
 
 class Candidates(Section):
     count: Count
+    most_related: OrNull[Annotated[int, Field(ge=0)]]
+    least_proposed: Annotated[int, Field(ge=0)]
 
 
 class Proposal(Section):
@@ -89,6 +92,8 @@ class Finetuning(Section):
     learning_rate: Annotated[float, Field(gt=0)]
     warmup: Annotated[float, Field(ge=0, lt=1)]
     labels: Labels
+    adapter_rank: OrNull[Count]
+    bf16: bool
 
 
 class OwnDataset(Section):

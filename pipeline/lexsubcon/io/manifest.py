@@ -61,6 +61,11 @@ class Dataset(BaseModel, frozen=True, extra="forbid"):
     def has_gold(self) -> bool:
         return not self.table or bool(self.table.labelled)
 
+    def gets_gold_file(self, path: Path) -> bool:
+        """Whether a run writes the gold there. It never does over the user's own file."""
+        own = {Path(split.gold.path) for split in self.splits.values()}
+        return self.has_gold and not self.is_swords and path.resolve() not in own
+
     def split_name(self, wanted: str | None) -> str:
         """`trial` and `dev` are two datasets' names for one thing, so either will do."""
         aliases = ("trial", "dev") if wanted in ("trial", "dev") else (wanted,)

@@ -1,4 +1,4 @@
-"""Every metric's key, its heading in a paper, and the prediction files that can give it."""
+"""Every metric's key, its heading in a paper, the prediction files that give it, and its sense."""
 
 from dataclasses import dataclass
 
@@ -7,23 +7,38 @@ from dataclasses import dataclass
 class Metric:
     heading: str
     kinds: tuple[str, ...]
+    meaning: str
 
     @property
     def plain_heading(self) -> str:
         return self.heading.replace("$", "").replace("_", "")
 
 
+def _f_at_10(mode: str, level: str) -> Metric:
+    wanted = {"a": "over half", "c": "at least a tenth"}[level]
+    meaning = f"The F-score of the first ten against the words that {wanted} of the raters accept."
+    skips = " Answers that nobody rated are skipped." if mode == "lenient" else ""
+    return Metric(f"{mode} $F_{level}$@10", ("swords",), meaning + skips)
+
+
 METRICS = {
-    "best": Metric("best", ("best",)),
-    "best_mode": Metric("best-mode", ("best",)),
-    "oot": Metric("oot", ("oot",)),
-    "oot_mode": Metric("oot-mode", ("oot",)),
-    "p_at_1": Metric("P@1", ("best", "oot")),
-    "p_at_3": Metric("P@3", ("oot",)),
-    "r_at_10": Metric("R@10", ("oot",)),
-    "gap": Metric("GAP", ("ranked",)),
-    "lenient_a_f_at_10": Metric("lenient $F_a$@10", ("swords",)),
-    "lenient_c_f_at_10": Metric("lenient $F_c$@10", ("swords",)),
-    "strict_a_f_at_10": Metric("strict $F_a$@10", ("swords",)),
-    "strict_c_f_at_10": Metric("strict $F_c$@10", ("swords",)),
+    "best": Metric(
+        "best", ("best",), "The share of an item's gold votes that the first answer has."
+    ),
+    "best_mode": Metric(
+        "best-mode", ("best",), "How often the first answer is the word with the most votes."
+    ),
+    "oot": Metric("oot", ("oot",), "Out of ten: the share of the votes that the first ten have."),
+    "oot_mode": Metric(
+        "oot-mode", ("oot",), "How often the word with the most votes is among the first ten."
+    ),
+    "p_at_1": Metric("P@1", ("best", "oot"), "How often the first answer is a gold word."),
+    "p_at_3": Metric("P@3", ("oot",), "The share of the first three answers that are gold words."),
+    "r_at_10": Metric("R@10", ("oot",), "The share of the gold words that are in the first ten."),
+    "gap": Metric("GAP", ("ranked",), "How well given candidates are ordered by their votes."),
+    **{
+        f"{mode}_{level}_f_at_10": _f_at_10(mode, level)
+        for mode in ("lenient", "strict")
+        for level in "ac"
+    },
 }

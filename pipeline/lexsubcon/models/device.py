@@ -51,6 +51,13 @@ def select_precision(requested: str, device: str) -> str:
     return {"cpu": "int8", "cuda": "fp16"}[device] if requested == "fast" else "fp32"
 
 
+def has_bf16(device: str) -> bool:
+    """In hardware. Where it is emulated, it is slower than fp32."""
+    if device == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
+
+
 def usable_cpus() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))

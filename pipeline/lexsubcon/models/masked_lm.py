@@ -9,6 +9,7 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForMaskedLM
 
 from lexsubcon.models.batching import TOKENS_PER_BATCH, Batcher
+from lexsubcon.models.int8 import can_run
 from lexsubcon.models.loading import load_model
 from lexsubcon.models.wordpieces import Encoding, WordPieces
 
@@ -17,9 +18,12 @@ class MaskedLM(WordPieces):
     def __init__(self, folder: Path, device: str) -> None:
         self.device = device
         self._batcher = Batcher(TOKENS_PER_BATCH[device])
+        # On a CPU a target's own passes run alone, so that not even a last bit depends on another.
+        self._batcher_of_targets = Batcher(1) if device == "cpu" else self._batcher
         # Only eager attention returns its weights.
         self._model = load_model(AutoModelForMaskedLM, folder, device, attn_implementation="eager")
         super().__init__(folder, self._model.config.max_position_embeddings)
+        self.has_fast_runner = can_run(self._model.config)
 
     def input_embeddings(self, ids: Sequence[int]) -> Tensor:
         table: Tensor = self._model.get_input_embeddings().weight.detach()
@@ -37,31 +41,31 @@ class MaskedLM(WordPieces):
             logits: Tensor = self._model(inputs_embeds=inputs, attention_mask=mask).logits
             return logits[rows, places].log_softmax(-1).cpu()
 
-        return self._batcher.map([len(each.ids) for each in encodings], run)
+        return self._batcher_of_targets.map([len(each.ids) for each in encodings], run)
 
-    def states(
-        self, encodings: Sequence[Encoding], layers: int, attention: bool = False
-    ) -> Iterator[tuple[int, Tensor, Tensor]]:
-        """Yield, in any order: an index, each token's last `layers` states joined end to end,
-        and the token-to-token attention, averaged over all heads and layers (if asked for).
-        """
+    def states(self, encodings: Sequence[Encoding], layers: int) -> Iterator[tuple[int, Tensor]]:
+        """Yield, in any order: an index, and each token's last `layers` states, end to end."""
 
         @torch.inference_mode()
-        def run(batch: list[int]) -> Iterator[tuple[Tensor, Tensor]]:
+        def run(batch: list[int]) -> Iterator[Tensor]:
             ids, mask = self._padded([encodings[index] for index in batch])
-            output = self._model.base_model(
-                ids, attention_mask=mask, output_hidden_states=True, output_attentions=attention
-            )
-            joined = torch.cat(output.hidden_states[-layers:], dim=-1)
-            weights = torch.empty(len(batch), 0, 0)
-            if attention:
-                weights = torch.stack([layer.mean(1) for layer in output.attentions]).mean(0)
-            return zip(joined, weights, strict=True)
+            output = self._model.base_model(ids, attention_mask=mask, output_hidden_states=True)
+            joined = torch.cat(output.hidden_states[-layers:], dim=-1).cpu()
+            return (rows[:n] for rows, n in zip(joined, mask.sum(1).tolist(), strict=True))
 
-        lengths = [len(each.ids) for each in encodings]
-        for index, (joined, weights) in self._batcher.each(lengths, run):
-            length = lengths[index]
-            yield index, joined[:length], weights[:length, :length]
+        return self._batcher.each([len(each.ids) for each in encodings], run)
+
+    @torch.inference_mode()
+    def attention(self, encodings: Sequence[Encoding]) -> list[Tensor]:
+        """Each token's attention to each token, averaged over all heads and layers."""
+
+        def run(batch: list[int]) -> Iterator[Tensor]:
+            ids, mask = self._padded([encodings[index] for index in batch])
+            output = self._model.base_model(ids, attention_mask=mask, output_attentions=True)
+            means = torch.stack([layer.mean(1) for layer in output.attentions]).mean(0).cpu()
+            return (rows[:n, :n] for rows, n in zip(means, mask.sum(1).tolist(), strict=True))
+
+        return self._batcher_of_targets.map([len(each.ids) for each in encodings], run)
 
     def _padded(self, encodings: Sequence[Encoding]) -> tuple[Tensor, Tensor]:
         rows = [torch.tensor(each.ids) for each in encodings]

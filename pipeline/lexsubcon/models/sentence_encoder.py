@@ -10,7 +10,7 @@ from sentence_transformers import SentenceTransformer
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.vectors import Floats, as_array, unit
 from lexsubcon.models.batching import TOKENS_PER_BATCH, Batcher
-from lexsubcon.models.int8 import Int8Runner
+from lexsubcon.models.int8 import TOKENS_AT_ONCE, Int8Runner
 from lexsubcon.models.loading import LOCAL_ONLY, reporting_failure
 from lexsubcon.models.sequences import TokenSequence
 
@@ -37,7 +37,8 @@ class SentenceEncoder:
         self._model: SentenceTransformer | Int8Runner
         if precision == "int8":
             _require_mean_pooling(model, folder)
-            self._model = Int8Runner(model.transformers_model, model.tokenizer)
+            self._model = Int8Runner(model.transformers_model, model.tokenizer, side_by_side=True)
+            self._batcher = self._batcher_of_kept = Batcher(TOKENS_AT_ONCE)
         else:
             self._model = model.half() if precision == "fp16" else model
         self._remembered: dict[str, Floats] = {}

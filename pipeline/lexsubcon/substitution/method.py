@@ -21,8 +21,12 @@ def compute_tables(
     instances = [instance.window(config.window) for instance in instances]
     module, options = config.pool_builder()
     pool = import_module(module).build_pool(instances, toolkit, **options)
-    selection = applying if config.pool.mode == "wide" else mixup_selection
-    chosen = selection.choose_candidates(instances, pool, toolkit, count=config.candidates.count)
+    if config.pool.mode == "wide":
+        chosen = applying.choose_candidates(instances, pool, toolkit, count=config.candidates.count)
+    else:
+        chosen = mixup_selection.choose_candidates(
+            instances, pool, toolkit, **config.candidates.model_dump()
+        )
     tables: dict[str, pl.DataFrame] = {"pool": pool, "candidates": chosen}
 
     def compute(name: str) -> pl.DataFrame:

@@ -17,8 +17,9 @@ def rank(
     weights: Mapping[str, float],
     standardise: bool = False,
 ) -> pl.DataFrame:
-    """The candidates with each feature's term, `score` and `rank`. Ties go alphabetically.
+    """The candidates with each feature's term, `score` and `rank`.
 
+    Ties keep the candidates' order, in which a word of a commoner sense comes first.
     An instance that has given candidates gets those alone.
     """
     table, ranked = candidates, is_ranked(candidates)
@@ -35,10 +36,15 @@ def rank(
     return (
         table.with_columns(score=total)
         .with_row_index("row")
-        .sort(first_row, "score", "candidate", descending=[False, True, False])
+        .sort(first_row, "score", "row", descending=[False, True, False])
         .with_columns(rank=pl.int_range(1, pl.len() + 1).over("instance"))
         .drop("row")
     )
+
+
+def in_tie_order(ranking: pl.DataFrame, candidates: pl.DataFrame) -> pl.DataFrame:
+    """The ranking's rows in the candidates' order, for ranking them again with other weights."""
+    return candidates.select(KEYS).join(ranking, on=KEYS, maintain_order="left")
 
 
 def is_ranked(candidates: pl.DataFrame) -> pl.Series:

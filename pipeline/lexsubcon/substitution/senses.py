@@ -28,6 +28,9 @@ def rank_senses(
         if len(synsets) > 1  # a word with one sense needs no model
         for synset in synsets
     ]
+    if method == "auto":
+        is_encoder = (toolkit.folders["senses"] / "modules.json").is_file()
+        method = "embedding" if is_encoder else "glossbert"
     scores = iter(METHODS[method](questions, toolkit))
     rankings = []
     for synsets in senses:

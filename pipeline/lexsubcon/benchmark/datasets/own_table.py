@@ -50,6 +50,7 @@ def _gold(cell: object) -> dict[str, int] | None:
     words = split_words(cell) if isinstance(cell, str) else cell
     if not isinstance(words, list) or not words or not all(isinstance(w, str) for w in words):
         raise LexSubConError("gold must be words with optional counts, like 'clever 3; smart'")
+    words = [part for word in words for part in word.split(";")]  # it ends a word in gold.txt
     counts: Counter[str] = Counter()
     for counted in filter(None, map(COUNTED.fullmatch, tidy_candidates(words))):
         counts[counted[1].lower()] += int(counted[2] or 1)

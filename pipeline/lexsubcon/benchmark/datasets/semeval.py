@@ -37,8 +37,9 @@ def read_gold(path: Path, encoding: str = "utf-8-sig") -> dict[str, Gold]:
     return _by_id(path, _parse_gold, encoding)
 
 
-def read_gold_lemmas(path: Path, encoding: str) -> dict[str, str]:
-    return _by_id(path, _parse_gold_lemma, encoding)
+def read_gold_keys(path: Path, encoding: str) -> dict[str, tuple[str, str | None]]:
+    """Each item's lemma and, if the file gives it, its part of speech."""
+    return _by_id(path, _parse_gold_key, encoding)
 
 
 def split_answer_line(line: str, separator: str) -> tuple[str, list[str]]:
@@ -82,11 +83,12 @@ def _parse_sentence(line: str) -> tuple[str, Sentence]:
     return identifier, Sentence(key, text, start, end, named[1].lower(), pos)
 
 
-def _parse_gold_lemma(line: str) -> tuple[str, str]:
+def _parse_gold_key(line: str) -> tuple[str, tuple[str, str | None]]:
     identifier, _ = split_answer_line(line, "::")
     key = line.partition("::")[0].strip().removesuffix(identifier).strip()
     named = KEY.fullmatch(key)
-    return identifier, (named[1] if named else key).lower()
+    pos = PARTS_OF_SPEECH[named[2].lower()] if named else None
+    return identifier, ((named[1] if named else key).lower(), pos)
 
 
 def _parse_gold(line: str) -> tuple[str, Gold]:

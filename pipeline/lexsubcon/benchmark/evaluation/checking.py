@@ -1,14 +1,15 @@
 """Reads a prediction file, and says where it doesn't fit the gold."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from lexsubcon.benchmark.datasets.predictions import read_answers
 from lexsubcon.benchmark.evaluation.reference import Reference, SemEvalReference
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.io.manifest import read_manifest
-from lexsubcon.metrics.semeval import Answers, Gold
+from lexsubcon.lexicon import inflection
+from lexsubcon.metrics.semeval import Answers
 
 logger = logging.getLogger(__name__)
 
@@ -28,11 +29,11 @@ def read_checked(path: Path, kind: str, reference: Reference) -> Answers:
     if extra := [name for name in answers if name not in wanted]:
         message = "%s has %d ids that the gold lacks, such as %s, which are ignored"
         logger.warning(message, path, len(extra), extra[0])
-    if isinstance(reference, SemEvalReference) and (
-        miscased := list(_miscased(reference.gold, answers))
-    ):
-        message = "%s: %d answers, such as %r, miss the gold only by letter case, and score 0"
-        logger.warning(message, path, len(miscased), miscased[0])
+    if isinstance(reference, SemEvalReference):
+        for cause, spellings in (("letter case", _cases), ("inflection", _lemmas)):
+            if near := list(_near_misses(reference, answers, spellings)):
+                message = "%s: %d answers, such as %r, miss the gold only by %s, and score 0"
+                logger.warning(message, path, len(near), near[0], cause)
     return answers
 
 
@@ -48,9 +49,25 @@ def _whole_gold_cause(gold_ids: int, answered: int) -> str:
     )
 
 
-def _miscased(gold: Gold, answers: Answers) -> Iterator[str]:
-    for identifier, substitutes in gold.items():
-        words = {word for word, _ in substitutes}
-        given = answers.get(identifier, ())
-        folded = {word.casefold() for word in words.difference(given)}
-        yield from (word for word in given if word not in words and word.casefold() in folded)
+def _near_misses(
+    reference: SemEvalReference, answers: Answers, spellings: Callable[[str, str | None], set[str]]
+) -> Iterator[str]:
+    """The wrong answers that share a spelling with a gold word that no answer has found."""
+    for identifier, substitutes in reference.gold.items():
+        words, given = {word for word, _ in substitutes}, answers.get(identifier, ())
+        pos = reference.parts_of_speech.get(identifier)
+        missed = {each for word in words.difference(given) for each in spellings(word, pos)}
+        yield from (word for word in given if word not in words and spellings(word, pos) & missed)
+
+
+def _cases(word: str, pos: str | None) -> set[str]:
+    return {word.casefold()}
+
+
+def _lemmas(word: str, pos: str | None) -> set[str]:
+    found = {word}
+    for each in pos or inflection.TAGS:
+        before, head, after = inflection.split_head(word, each)
+        if head.islower():
+            found.update(before + lemma + after for lemma in inflection.lemmas(head, each))
+    return found

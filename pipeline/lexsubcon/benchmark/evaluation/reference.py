@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import ClassVar
@@ -11,6 +11,7 @@ import polars as pl
 
 from lexsubcon.benchmark.datasets import semeval, swords
 from lexsubcon.benchmark.datasets.splits import read_split, subset
+from lexsubcon.core.schemas import INSTANCES
 from lexsubcon.io.downloads import fetch
 from lexsubcon.io.files import sha256
 from lexsubcon.io.line_reader import MAX_FILE_MEGABYTES
@@ -27,6 +28,7 @@ logger = logging.getLogger(__name__)
 class SemEvalReference:
     lemmas: Mapping[str, str]  # by id
     gold: Gold
+    parts_of_speech: Mapping[str, str | None] = field(default_factory=dict)
     kinds: ClassVar = ("best", "oot", "ranked")
 
     def tally(self, answers: Mapping[str, Answers]) -> dict[str, Tally]:
@@ -57,12 +59,10 @@ Reference = SemEvalReference | SwordsReference
 
 def dataset_reference(dataset: Dataset, split: str, limit: int | None) -> Reference:
     splits = dataset.splits_of(split)
-    rows = {row["instance"]: row for each in splits for row in read_split(each, dataset.encoding)}
-    kept = subset(rows, limit)
-    lemmas = {name: row["lemma"] for name, row in rows.items() if name in kept}
-    if dataset.is_swords:
-        return swords_reference(splits, lemmas)
-    return SemEvalReference(lemmas, summary.gold_from_rows((n, rows[n]["gold"]) for n in lemmas))
+    rows = [row for each in splits for row in read_split(each, dataset.encoding)]
+    kept = subset((row["instance"] for row in rows), limit)
+    instances = pl.DataFrame([row for row in rows if row["instance"] in kept], schema=INSTANCES)
+    return run_reference(instances, splits if dataset.is_swords else [])
 
 
 def run_reference(instances: pl.DataFrame, swords_splits: Sequence[Split]) -> Reference:
@@ -70,7 +70,8 @@ def run_reference(instances: pl.DataFrame, swords_splits: Sequence[Split]) -> Re
     lemmas = dict(instances["instance", "lemma"].iter_rows())
     if swords_splits:
         return swords_reference(swords_splits, lemmas)
-    return SemEvalReference(lemmas, summary.gold_from_rows(instances["instance", "gold"].rows()))
+    gold = summary.gold_from_rows(instances["instance", "gold"].rows())
+    return SemEvalReference(lemmas, gold, dict(instances["instance", "pos"].iter_rows()))
 
 
 def swords_reference(splits: Iterable[Split], lemmas: Mapping[str, str]) -> SwordsReference:
@@ -85,8 +86,10 @@ def file_reference(path: Path) -> Reference:
         targets = swords.read_targets(path)
         return SwordsReference({name: each.lemma for name, each in targets.items()}, targets)
     encoding = _declared_encoding(path) or "utf-8-sig"
-    lemmas = semeval.read_gold_lemmas(path, encoding)
-    return SemEvalReference(lemmas, semeval.read_gold(path, encoding))
+    keys = semeval.read_gold_keys(path, encoding)
+    lemmas = {name: lemma for name, (lemma, _) in keys.items()}
+    parts_of_speech = {name: pos for name, (_, pos) in keys.items()}
+    return SemEvalReference(lemmas, semeval.read_gold(path, encoding), parts_of_speech)
 
 
 def _declared_encoding(path: Path) -> str | None:

@@ -18,7 +18,7 @@ SMALLEST_GAIN = 1e-9
 
 @dataclass(frozen=True)
 class Objective:
-    """Rows are grouped by instance, and alphabetical within one, which is how ties go."""
+    """Rows are grouped by instance, and a tie goes to the earlier one."""
 
     terms: Floats  # [feature, row]
     credit: Floats  # what `best` gives a row if it comes first
@@ -27,7 +27,7 @@ class Objective:
     @classmethod
     def of(cls, ranking: pl.DataFrame, features: list[str], gold: Gold) -> Self:
         items = scored_items(gold)
-        rows = ranking.filter(pl.col("instance").is_in(list(items))).sort("instance", "candidate")
+        rows = ranking.filter(pl.col("instance").is_in(list(items)))
         keys = rows["instance", "candidate"].iter_rows()
         credit = np.array([items[name].credit([normalise(word)]) for name, word in keys])
         firsts = np.flatnonzero(rows["instance"].is_first_distinct().to_numpy())

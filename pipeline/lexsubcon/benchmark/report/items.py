@@ -18,12 +18,11 @@ WORDS_SHOWN = 50  # on each side of the target
 def describe_items(
     instances: Sequence[Instance],
     gold: pl.Series,
-    ranking: pl.DataFrame,
+    rows: pl.DataFrame,
     features: Sequence[str],
     reference: Reference,
 ) -> dict[str, Any]:
-    """Rows are grouped by item, and alphabetical within one, which is how ties go."""
-    rows = ranking.sort(pl.col("instance").rle_id(), "candidate")
+    """Rows are grouped by item, and a tie goes to the earlier one."""
     listed = dict(rows.group_by("instance").agg("candidate").iter_rows())
     candidates = {each.id: listed.get(each.id, []) for each in instances}
     totals, marks = judge(candidates, reference)

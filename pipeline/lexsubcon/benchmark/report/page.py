@@ -10,14 +10,15 @@ from typing import Any
 from lexsubcon.core.locations import RESOURCES
 from lexsubcon.io.files import FORMAT_VERSION
 
+SHARED_SCRIPTS = ("dom", "axis", "memory")
 SCRIPTS = {
-    "substitution": ("dom.js", "scoring.js", "charts.js", "items.js", "weights.js", "main.js"),
-    "similarity": ("dom.js", "scatter.js", "similarity.js"),
+    "substitution": ("scoring", "charts", "search", "item", "items", "weights", "main"),
+    "similarity": ("scatter", "ratings", "similarity"),
 }
 
 
 def render(content: Mapping[str, Any], kind: str = "substitution") -> str:
-    script = "\n".join(map(_asset, SCRIPTS[kind]))
+    script = "\n".join(_asset(f"{name}.js") for name in (*SHARED_SCRIPTS, *SCRIPTS[kind]))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     data = json.dumps({"format_version": FORMAT_VERSION, **content}, separators=(",", ":"))
     return Template(_asset("page.html")).substitute(

@@ -1,5 +1,6 @@
 """Everything that WordNet and the masked LM offer for a target, and the target's senses."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
@@ -15,6 +16,7 @@ from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.substitution.candidates.mixup import predict_at_target
 from lexsubcon.substitution.senses import rank_senses
 
+PHRASE_BREAK = re.compile(r"[ -]")
 SCHEMA = pl.Schema(
     {
         "instance": pl.String(),
@@ -73,7 +75,7 @@ def _words(
     sources: dict[str, str] = {}
     for source, words in (*(related if relatives else ()), ("mixup", islice(proposed, proposals))):
         for word in words:
-            if word not in own_forms:
+            if own_forms.isdisjoint([word, *PHRASE_BREAK.split(word)]):
                 sources.setdefault(word, source)
     sources |= {word: "given" for word in instance.listed if word not in sources}
 

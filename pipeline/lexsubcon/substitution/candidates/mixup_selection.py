@@ -1,6 +1,8 @@
 """Chooses a target's candidates from its pool (section 4 of the paper)."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import polars as pl
 
@@ -15,10 +17,18 @@ SCHEMA = pl.Schema(
 
 
 def choose_candidates(
-    instances: Sequence[Instance], pool: pl.DataFrame, toolkit: Toolkit, *, count: int
+    instances: Sequence[Instance],
+    pool: pl.DataFrame,
+    toolkit: Toolkit,
+    *,
+    count: int,
+    most_related: int | None = None,
+    least_proposed: int = 0,
 ) -> pl.DataFrame:
-    """All of WordNet's words, even beyond `count`, filled up to it with the best proposals.
+    """WordNet's words, filled up to `count` with the masked LM's best, in the pool's order.
 
+    Of WordNet's words, the `most_related` that the masked LM finds likeliest stay. However many
+    those are, `least_proposed` of its own words join them.
     An instance that has given candidates gets those alone. Offered ones come on top.
     """
     pooled = dict(pool.select("instance", "words").iter_rows())
@@ -26,8 +36,10 @@ def choose_candidates(
     for instance in instances:
         words = pooled[instance.id]
         related = [word for word in words if word["source"] not in ("mixup", "given")]
+        related = sorted(related, key=_surprise)[:most_related]
         proposed = [word for word in words if word["source"] == "mixup"]
-        own = [] if instance.given else related + proposed[: max(0, count - len(related))]
+        added = max(least_proposed, count - len(related))
+        own = [] if instance.given else related + proposed[:added]
         wanted = {*(word["lemma"] for word in own), *instance.listed}
         rows += [
             (instance.id, word["lemma"], inflect(word["lemma"], instance.tag), word["source"])
@@ -35,3 +47,8 @@ def choose_candidates(
             if word["lemma"] in wanted
         ]
     return pl.DataFrame(rows, schema=SCHEMA, orient="row")
+
+
+def _surprise(word: Mapping[str, Any]) -> float:
+    """A word that is outside the vocabulary comes last."""
+    return math.inf if word["log_probability"] is None else -float(word["log_probability"])

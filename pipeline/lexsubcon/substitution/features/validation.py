@@ -8,6 +8,7 @@ from torch import Tensor
 from torch.nn.functional import cosine_similarity
 
 from lexsubcon.models.masked_lm import MaskedLM
+from lexsubcon.models.token_encoder import TokenEncoder
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.models.wordpieces import Encoding
 from lexsubcon.substitution.features.items import Item, score_table
@@ -23,12 +24,16 @@ def score(items: Sequence[Item], toolkit: Toolkit, *, layers: int) -> pl.DataFra
         substituted += others
         owners += [owner] * len(others)
 
+    # The attention takes one pass for an item, so only the states need to be fast.
+    fast = toolkit.precision != "fp32" and lm.has_fast_runner
+    encoder = toolkit.fast_model("masked_lm", TokenEncoder) if fast else lm
+    attention = lm.attention(originals)
     references = {
-        owner: (_aligned(states, originals[owner]), _weights(attention, originals[owner]))
-        for owner, states, attention in lm.states(originals, layers, attention=True)
+        owner: (_aligned(states, originals[owner]), _weights(attention[owner], originals[owner]))
+        for owner, states in encoder.states(originals, layers)
     }
     scores = [0.0] * len(substituted)
-    for index, states, _ in lm.states(substituted, layers):
+    for index, states in encoder.states(substituted, layers):
         reference, weights = references[owners[index]]
         cosines = cosine_similarity(reference, _aligned(states, substituted[index]), dim=-1)
         scores[index] = float(weights @ cosines)

@@ -1,35 +1,24 @@
 """Fine-tunes the sentence encoder on sentence pairs, and measures it."""
 
-import gc
-import tempfile
+import math
 from collections.abc import Mapping
+from contextlib import nullcontext
+from pathlib import Path
 from typing import Any
 
 import polars as pl
-from datasets import Dataset
-from sentence_transformers import (
-    SentenceTransformer,
-    SentenceTransformerTrainer,
-    SentenceTransformerTrainingArguments,
-)
+import torch
+from sentence_transformers import SentenceTransformer
 from sentence_transformers.sentence_transformer.losses import CosineSimilarityLoss
-from transformers import PrinterCallback, TrainerCallback
+from sentence_transformers.util import batch_to_device
 
-from lexsubcon.core.progress import Progress
-from lexsubcon.models.batching import Batcher, halved
-from lexsubcon.models.device import is_out_of_memory
+from lexsubcon.models.adapters import merged_adapter
+from lexsubcon.models.batching import Batcher
 from lexsubcon.models.sentence_encoder import encode_batch
+from lexsubcon.substitution.training.loop import Schedule, train
 
-WEIGHT_DECAY = 0.01  # the default of the sentence-transformers release that the paper used
 CHARACTERS_PER_BATCH = 6000
-
-
-class ProgressCallback(TrainerCallback):
-    def on_train_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
-        self._progress = Progress("fine-tuning steps", state.max_steps)
-
-    def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
-        self._progress.advance()
+INSTANCES_MEASURED = 60  # evenly spread; all of them would take half as long as an epoch
 
 
 def label_pairs(pairs: pl.DataFrame, labels: Mapping[str, float | None]) -> pl.DataFrame:
@@ -43,75 +32,47 @@ def label_pairs(pairs: pl.DataFrame, labels: Mapping[str, float | None]) -> pl.D
 def finetune(
     model: SentenceTransformer,
     examples: pl.DataFrame,
+    schedule: Schedule,
     *,
-    epochs: int,
-    batch_size: int,
-    learning_rate: float,
-    warmup: float,
-    seed: int,
-) -> None:
-    """Out of GPU memory, it starts again with each batch in parts, whose gradients add up."""
-    start = {name: weight.cpu().clone() for name, weight in model.state_dict().items()}
-    options = {
-        "num_train_epochs": epochs,
-        "learning_rate": learning_rate,
-        "warmup_steps": warmup,  # a share of all steps, as it is below 1
-        "seed": seed,
-    }
-    part = batch_size
-    while True:
-        try:
-            return _train(model, examples, part, batch_size // part, options)
-        except RuntimeError as error:
-            if not is_out_of_memory(error):
-                raise
-            part = next(size for size in range(halved(part), 0, -1) if batch_size % size == 0)
-        model.zero_grad()
-        model.load_state_dict(start)
-        gc.collect()  # the trainer is in a cycle, and holds the optimiser's state
+    adapter_rank: int | None = None,
+    bf16: bool = False,
+    checkpoint: Path | None = None,
+) -> list[str]:
+    """Returns the precisions that it trained in."""
+    originals, substituted, labels = (column.to_list() for column in examples)
+    cosine_loss = CosineSimilarityLoss(model, torch.nn.MSELoss(reduction="sum"))
+
+    def summed_loss(part: list[int]) -> torch.Tensor:
+        texts = [side[index] for side in (originals, substituted) for index in part]
+        vectors = model(batch_to_device(model.preprocess(texts), model.device))
+        with torch.autocast(model.device.type, enabled=False):  # the cosines are all close to 1
+            return cosine_loss.compute_loss_from_embeddings(
+                list(vectors["sentence_embedding"].float().chunk(2)),
+                torch.tensor([labels[index] for index in part], device=model.device),
+            )
+
+    encoded = model.tokenizer(substituted, truncation=True, max_length=model.max_seq_length)
+    lengths = [2 * len(ids) for ids in encoded["input_ids"]]
+    torch.manual_seed(schedule.seed)  # for the adapter's first weights
+    with merged_adapter(model.transformers_model, adapter_rank) if adapter_rank else nullcontext():
+        return train(model, lengths, summed_loss, schedule, bf16=bf16, checkpoint=checkpoint)
 
 
-def _train(
-    model: SentenceTransformer,
-    examples: pl.DataFrame,
-    part: int,
-    parts: int,
-    options: Mapping[str, Any],
-) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        trainer = SentenceTransformerTrainer(
-            model=model,
-            args=SentenceTransformerTrainingArguments(
-                output_dir=scratch,
-                per_device_train_batch_size=part,
-                gradient_accumulation_steps=parts,
-                weight_decay=WEIGHT_DECAY,
-                use_cpu=model.device.type == "cpu",
-                dataloader_pin_memory=False,
-                save_strategy="no",
-                logging_strategy="no",
-                report_to="none",
-                disable_tqdm=True,
-                **options,
-            ),
-            train_dataset=Dataset.from_dict(examples.to_dict(as_series=False)),
-            loss=CosineSimilarityLoss(model),
-            callbacks=[ProgressCallback()],
-        )
-        trainer.remove_callback(PrinterCallback)
-        trainer.train()
-
-
-def measure(model: SentenceTransformer, pairs: pl.DataFrame) -> dict[str, float | None]:
+def measure(
+    model: SentenceTransformer, pairs: pl.DataFrame, bf16: bool = False
+) -> dict[str, float | None]:
     """Mean cosines by kind, and how often a gold pair beats an other-sense pair of its sentence.
 
     Training without negatives pushes every cosine towards 1, so the second figure matters more.
     """
-    pairs = pairs.filter(~pl.col("back_translated"))
+    names = pairs["instance"].unique(maintain_order=True)
+    measured = names.gather_every(math.ceil(len(names) / INSTANCES_MEASURED) or 1).to_list()
+    pairs = pairs.filter(~pl.col("back_translated"), pl.col("instance").is_in(measured))
     texts = list(dict.fromkeys([*pairs["original"], *pairs["substituted"]]))
-    embedded = Batcher(CHARACTERS_PER_BATCH).map(
-        list(map(len, texts)), lambda batch: encode_batch(model, [texts[i] for i in batch])
-    )
+    with torch.autocast(model.device.type, torch.bfloat16, enabled=bf16):
+        embedded = Batcher(CHARACTERS_PER_BATCH).map(
+            list(map(len, texts)), lambda batch: encode_batch(model, [texts[i] for i in batch])
+        )
     vectors = dict(zip(texts, embedded, strict=True))
     cosines = [
         float(vectors[old] @ vectors[new])

@@ -1,6 +1,7 @@
 """What the rule `fetch` is asked for. The library pins its models under the same keys."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from lexsubcon.workflow.planning.runs import Made, Run
 
 # Short, because a run whose models are all pinned must also start without a network.
 TIMEOUT_SECONDS = 3.0
+RETIRED = "stand-in-retired"  # an empty file beside the pins
 Download = dict[str, Any]
 
 
@@ -40,7 +42,11 @@ def file_states(paths: Iterable[Path]) -> list[list[Any]]:
 
 
 def model(run: Run, role: str, name: str) -> Made:
-    return run.made_by("fetch", kind="models", download=model_download({role: name}))
+    return _fetched(run, role_download(run.config, role, name))
+
+
+def role_download(config: Config, role: str, name: str) -> Download:
+    return model_download({role: name}, config.models.stand_ins.get(name))
 
 
 def data_files(run: Run, files: Iterable[DataFile]) -> list[Made | Path]:
@@ -65,32 +71,39 @@ def wordnet_files(run: Run) -> Made:
 
 
 def translator(run: Run) -> Made:
-    download = _translator(run.config)
-    if _retirement_note(run.config).exists():
-        download = model_download(download["names"])
-    return run.made_by("fetch", kind="models", download=download)
+    return _fetched(run, _translator(run.config))
 
 
-def retire_stand_in_if_possible(config: Config) -> None:
-    """Once the translators that it stands in for can be had, back-translation gets a new key."""
-    note = _retirement_note(config)
-    pins = note.with_name("pins.json")
-    try:
-        if note.exists() or not pins.exists():
-            return
-        if any(pin.stands_in_for for pin in read_pins(pins).values()):
-            for role, name in _translator(config)["names"].items():
-                find_models({role: name}, timeout=TIMEOUT_SECONDS, retries=0)
-            note.touch()
-    except LexSubConError:
+def retire_stand_ins(config: Config) -> None:
+    """Once the models that one stands in for can be had, what used it gets a new key."""
+    named = [(role, name) for role, name in config.models if isinstance(name, str)]
+    for download in [_translator(config), *(role_download(config, *each) for each in named)]:
+        retire_stand_in(config.cache_folder, download)
+
+
+def retire_stand_in(cache: Path, download: Download) -> None:
+    pins = pin_file(cache, download)
+    if not download["stand_in"] or not pins.exists() or pins.with_name(RETIRED).exists():
         return
+    with suppress(LexSubConError):
+        if any(pin.stands_in_for for pin in read_pins(pins).values()):
+            for role, name in download["names"].items():
+                find_models({role: name}, timeout=TIMEOUT_SECONDS, retries=0)
+            pins.with_name(RETIRED).touch()
+
+
+def in_force(cache: Path, download: Download) -> Download:
+    """The download without its stand-in, if that is retired."""
+    retired = pin_file(cache, download).with_name(RETIRED).exists()
+    return model_download(download["names"]) if retired else download
+
+
+def _fetched(run: Run, download: Download) -> Made:
+    current = in_force(run.config.cache_folder, download)
+    return run.made_by("fetch", kind="models", download=current)
 
 
 def _translator(config: Config) -> Download:
     chosen = config.models.translator
     names = {f"translator_{pair}": name for pair, name in chosen if pair != "stand_in"}
     return model_download(names, chosen.stand_in)
-
-
-def _retirement_note(config: Config) -> Path:
-    return pin_file(config.cache_folder, _translator(config)).with_name("stand-in-retired")

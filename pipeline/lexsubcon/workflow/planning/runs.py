@@ -18,7 +18,6 @@ from lexsubcon.core.errors import LexSubConError
 from lexsubcon.io.manifest import DataFile, Dataset, RatedPairs, Split, Table, read_manifest
 from lexsubcon.substitution.ranker.file import RankerFile
 
-INSTANCES_PER_SHARD = 500
 ROWS_PER_AUGMENTING_SHARD = 200
 MOST_AUGMENTING_SHARDS = 1000  # each one reads its way through the file
 # Below this, embedding only the glosses that come up is quicker than building the table.
@@ -242,7 +241,7 @@ class Run:
             wanted = self.config.shards or math.ceil(rows / ROWS_PER_AUGMENTING_SHARD)
             return min(wanted, rows, MOST_AUGMENTING_SHARDS)
         asked = None if self.task in ("encoder", "ranker") else self.config.shards
-        usual = math.ceil(self.size / INSTANCES_PER_SHARD)
+        usual = math.ceil(self.size / self.config.shard_size)
         return 1 if self.fold is not None else min(asked or usual, self.size)
 
     @property

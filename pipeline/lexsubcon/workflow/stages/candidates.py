@@ -15,6 +15,8 @@ def pool(job: Job, *, build: Function, window: int, **options: Any) -> None:
     job.write(pl.concat([build_pool(chunk, job.toolkit) for chunk in chunks]))
 
 
-def candidates(job: Job, *, choose: Function, window: int, candidate_count: int) -> None:
-    chosen = choose(job.instances(window), job.table("pool"), job.toolkit, count=candidate_count)
-    job.write(chosen)
+def candidates(
+    job: Job, *, choose: Function, window: int, candidate_count: int, **options: Any
+) -> None:
+    chosen = with_params(choose, {"count": candidate_count, **options})
+    job.write(chosen(job.instances(window), job.table("pool"), job.toolkit))

@@ -17,6 +17,7 @@ from lexsubcon.io.manifest import Split
 from lexsubcon.metrics.names import METRICS
 from lexsubcon.similarity.contexts import Context
 from lexsubcon.similarity.pair_table import as_pairs
+from lexsubcon.substitution.ranking import in_tie_order
 from lexsubcon.workflow.job import Job
 
 CONFIG_FILE = "weights.yaml"
@@ -26,6 +27,8 @@ def report(
     job: Job,
     *,
     swords: list[Split],
+    credit: str,
+    meanings: dict[str, str],
     published: dict[str, Any],
     config: dict[str, Any],
     results_dir: str,
@@ -34,13 +37,15 @@ def report(
     result = read_json(job.path("metrics"))
     features = sorted(result["signature"]["weights"])  # the order in which the ranking adds them
     reference = run_reference(table, swords)
-    items = describe_items(
-        as_instances(table), table["gold"], job.table("ranking"), features, reference
-    )
+    rows = in_tie_order(job.table("ranking"), job.table("candidates"))
+    items = describe_items(as_instances(table), table["gold"], rows, features, reference)
     content: dict[str, Any] = {
         "result": result,
         "features": features,
         "headings": {name: METRICS[name].plain_heading for name in result["metrics"]},
+        "metricMeanings": {name: METRICS[name].meaning for name in result["metrics"]},
+        "featureMeanings": meanings,
+        "credit": credit,
         "published": published,
         "ablation": read_json(job.path("ablation")) if "ablation" in job.inputs else None,
         **_reproduction(config, results_dir, result["dataset"]),
@@ -71,7 +76,7 @@ def similarity_report(
                 {"words": pair.lemmas, "contexts": list(map(_parts, pair.contexts))}
                 for pair in as_pairs(rows)
             ],
-            "human": rows["rating"].to_list(),
+            "gold": rows["rating"].to_list(),
             "scores": {name: rows[name].round(4).to_list() for name in methods},
         }
     shown = {"published": published, "with_simlex": with_simlex, "credit": credit}

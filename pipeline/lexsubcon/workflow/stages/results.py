@@ -47,6 +47,15 @@ def _format(kind: str, instances: pl.DataFrame, ranking: pl.DataFrame) -> str:
     return format_answers(((key, name, list(dict(words))) for key, name, words in rows), kind)
 
 
+def gold(job: Job) -> None:
+    rows = job.table("instances").drop_nulls("gold")["key", "instance", "gold"].iter_rows()
+    entries = (
+        (key, name, [f"{each['substitute']} {each['count']}" for each in words])
+        for key, name, words in rows
+    )
+    write_text(job.outputs["gold"], format_answers(entries, "best"))
+
+
 def metrics(job: Job, *, scope: Scope, config: Config) -> None:
     instances = job.table("instances")
     reference = run_reference(instances, scope.swords)
@@ -62,6 +71,8 @@ def metrics(job: Job, *, scope: Scope, config: Config) -> None:
     for table in (config_file.parent / "features").glob("*.parquet"):
         if table.stem not in config.features:
             table.unlink()  # left by an earlier run; the cache still has it
+    if not instances["gold"].count():
+        config_file.with_name("gold.txt").unlink(missing_ok=True)  # likewise
     write_text(config_file, yaml.safe_dump(config.model_dump(exclude=EXECUTION_KEYS)))
     dataset, split, signed = scope.dataset, scope.split, signature(job, scope, config)
     training = trained_on(scope, signed)

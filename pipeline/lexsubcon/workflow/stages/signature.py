@@ -14,6 +14,8 @@ from lexsubcon.io.manifest import Split
 from lexsubcon.substitution.ranker.file import RankerFile, mismatch_warning
 from lexsubcon.workflow.job import Job
 
+FINETUNING_FINDINGS = ("examples", "before", "after", "epochs", "adapter_rank")
+
 logger = logging.getLogger(__name__)
 
 
@@ -45,7 +47,8 @@ def signature(job: Job, scope: Scope, config: Config) -> dict[str, Any]:
         signed["finetuning"] = {
             "trained_on": f"{scope.encoder_dataset} {scope.encoder_split}",
             "back_translations": stages["pairs"]["back_translations"],
-            **{name: stages["finetune"][name] for name in ("examples", "before", "after")},
+            **{name: stages["finetune"][name] for name in FINETUNING_FINDINGS},
+            "precision": "+".join(stages["finetune"]["precision"]),
         }
     if "outside" in ran:
         signed["outside"] = ran["outside"]

@@ -11,13 +11,16 @@ import polars as pl
 from lexsubcon.config.sections import Labels
 from lexsubcon.core.progress import chunks
 from lexsubcon.io.files import written_atomically
+from lexsubcon.models.device import has_bf16
 from lexsubcon.models.pins import Pin, write_pins
 from lexsubcon.models.sentence_encoder import load_sentence_transformer
 from lexsubcon.models.translator import Translator
 from lexsubcon.substitution.senses import choose_senses
+from lexsubcon.substitution.training import finetuning
 from lexsubcon.substitution.training.back_translation import SCHEMA, STATUSES, back_translate
+from lexsubcon.substitution.training.loop import Schedule
 from lexsubcon.substitution.training.pairs import build_pairs, substitutes_by_kind
-from lexsubcon.workflow.job import Job, with_params
+from lexsubcon.workflow.job import Job
 
 TRANSLATIONS_PER_CHUNK = 100
 INSTANCES_PER_CHUNK = 128
@@ -62,27 +65,34 @@ def pairs(job: Job, *, window: int, sense_method: str) -> None:
     job.write(pl.concat(parts), back_translations={status: counts[status] for status in STATUSES})
 
 
-def finetune(job: Job, *, labels: Labels, **options: Any) -> None:
-    from lexsubcon.substitution.training import finetuning  # the trainer is slow to import
-
-    pairs = job.table("pairs")
+def finetune(
+    job: Job, *, labels: Labels, adapter_rank: int | None, bf16: bool, **schedule: Any
+) -> None:
+    pairs, device, pin_file = job.table("pairs"), job.toolkit.device, job.outputs["encoder"]
+    checkpoint = pin_file.parent.with_name("checkpoint.safetensors")
     examples = finetuning.label_pairs(pairs, labels.model_dump())
-    model = load_sentence_transformer(job.toolkit.folders["sentence_encoder"], job.toolkit.device)
-    before = finetuning.measure(model, pairs)
-    if options["epochs"]:
-        with_params(finetuning.finetune, options)(model, examples)
+    model = load_sentence_transformer(job.toolkit.folders["sentence_encoder"], device)
+    bf16 = bf16 and has_bf16(device)
+    before = finetuning.measure(model, pairs, bf16)
+    precisions = ["fp32"]
+    if (steps := Schedule(**schedule)).epochs:
+        precisions = finetuning.finetune(
+            model, examples, steps, adapter_rank=adapter_rank, bf16=bf16, checkpoint=checkpoint
+        )
     record = job.provenance_with(
         examples=len(examples),
+        epochs=schedule["epochs"],
+        adapter_rank=adapter_rank,
         before=before,
-        after=finetuning.measure(model, pairs),
-        precision=["fp32"],
+        after=finetuning.measure(model, pairs, bf16),
+        precision=precisions,
     )
     base = record[job.name]["models"]["sentence_encoder"]["name"]
     pin = Pin(f"{base}, fine-tuned", record[job.name]["key"], path=".")
-    pin_file = job.outputs["encoder"]
     with written_atomically(pin_file.parent) as draft:
         try:
             model.save(str(draft), create_model_card=False)
         except Exception as error:  # tokenizers and safetensors raise no OSError for a full disk
             raise OSError(str(error)) from error
         write_pins(draft / pin_file.name, {"finetuned_encoder": pin}, provenance=record)
+    checkpoint.unlink(missing_ok=True)

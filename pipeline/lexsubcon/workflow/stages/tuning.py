@@ -11,7 +11,7 @@ from lexsubcon.benchmark.evaluation.answers import answers
 from lexsubcon.benchmark.experiments import tuning
 from lexsubcon.io.files import write_json, write_text
 from lexsubcon.metrics.summary import gold_from_rows, summarise, tally
-from lexsubcon.substitution.ranking import KEYS, rank
+from lexsubcon.substitution.ranking import KEYS, in_tie_order, rank
 from lexsubcon.substitution.training.folds import lemma_folds
 from lexsubcon.workflow.job import Job
 
@@ -59,10 +59,11 @@ def tune(
         return summarise(tally(gold, **answers(("best", "oot"), instances, ranking)))[0]
 
     before, held_out = ranked(given), []
+    terms = in_tie_order(before, candidates)
     for fold in lemma_folds(instances, folds, "tuning").partition_by("fold"):
         inside = pl.col("instance").is_in(fold["instance"].to_list())
-        held_out.append(ranked(tuning.tune(before.filter(~inside), given, gold)).filter(inside))
-    tuned = tuning.tune(before, given, gold)
+        held_out.append(ranked(tuning.tune(terms.filter(~inside), given, gold)).filter(inside))
+    tuned = tuning.tune(terms, given, gold)
     metrics = {
         "before": measure(before),
         "tuned": measure(ranked(tuned)),
