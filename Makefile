@@ -29,6 +29,7 @@ check-install: $(INSTALLED)
 	$(BIN)/python tests/system/check_install.py $(WAYS)
 
 graph: $(INSTALLED)
+	mkdir -p .snakemake
 	$(BIN)/snakemake --rulegraph=dot results/ls07/metrics.json results/cosimlex/report.html > .snakemake/rules.dot
 	tred .snakemake/rules.dot | dot -Tsvg -o docs/rules.svg
 

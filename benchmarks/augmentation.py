@@ -31,6 +31,7 @@ from lexsubcon.lexicon.wordnet import WordNet
 from lexsubcon.metrics.bootstrap import RESAMPLES, interval
 from lexsubcon.models.hub import find_model
 from lexsubcon.models.pair_classifier import PairClassifier
+from lexsubcon.substitution.wording.targets import TargetFinder
 
 JUDGE = "facebook/bart-large-mnli"
 SENTIMENT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
@@ -101,7 +102,7 @@ def main(count: int | None) -> None:
     made: dict[str, list[str | None]] = {"lexsubcon": [each.text for _, each in pairs]}
 
     wordnet = WordNet(tables.read(wordnet_file()))
-    eligibility = Eligibility(wordnet, ())
+    eligibility = Eligibility(TargetFinder(wordnet), ())
     for name, rival in {"WordNet": synonyms(wordnet), "mask filling": mask_filling()}.items():
         started = time.perf_counter()
         made[name] = [imitate(text, each, rival, eligibility) for text, each in pairs]

@@ -95,6 +95,29 @@ datasets:
         format: swords
         sentences: *swords_test
         gold: *swords_test
+  tsar2022:
+    credit: Saggion et al. 2022, CC BY-NC-SA 4.0.
+    encoding: utf-8
+    training_split: null
+    default_split: test
+    encoder_trained_on: ls07
+    splits:
+      trial:
+        items: 10
+        format: tsar
+        sentences: &tsar_trial
+          path: tsar2022/tsar2022_en_trial_gold.tsv
+          url: https://raw.githubusercontent.com/LaSTUS-TALN-UPF/TSAR-2022-Shared-Task/089c2669380696425d6d088ee3534155997d5dcb/datasets/trial/tsar2022_en_trial_gold.tsv
+          sha256: 8c13d40363bb74152beb34f58150af248465c4d25492189f3eeebeb5fb11bd41
+        gold: *tsar_trial
+      test:
+        items: 373
+        format: tsar
+        sentences: &tsar_test
+          path: tsar2022/tsar2022_en_test_gold.tsv
+          url: https://raw.githubusercontent.com/LaSTUS-TALN-UPF/TSAR-2022-Shared-Task/089c2669380696425d6d088ee3534155997d5dcb/datasets/test/tsar2022_en_test_gold.tsv
+          sha256: 57390b78a3e5adc6967865455b8b652e06a1809e62331899fcbef21660bbfaa9
+        gold: *tsar_test
 
 similarity:
   sample:

@@ -103,6 +103,11 @@ def one_of(names):
     return "|".join(map(re.escape, names))
 
 
+def in_format(wanted):
+    """Where no dataset has that format, no name may match."""
+    return one_of(name for name, each in DATASETS.items() if each.format == wanted) or "(?!)"
+
+
 wildcard_constraints:
     **{name: one_of(values) for name, values in WILDCARDS.items() if values},
     key="[0-9a-f]+",

@@ -38,7 +38,7 @@ rule rank:
         result_log("rank"),
     localrule: True
     wildcard_constraints:
-        dataset=one_of(name for name, each in DATASETS.items() if not each.is_swords),
+        dataset=in_format("semeval"),
     resources:
         **SMALL_JOB,
     conda:
@@ -66,7 +66,7 @@ rule rank_swords:
         result_log("rank_swords"),
     localrule: True
     wildcard_constraints:
-        dataset=one_of(name for name, each in DATASETS.items() if each.is_swords),
+        dataset=in_format("swords"),
     resources:
         **SMALL_JOB,
     conda:

@@ -1,5 +1,6 @@
 import math
 
+import numpy as np
 import polars as pl
 import pytest
 
@@ -48,3 +49,14 @@ def test_an_outside_feature_of_the_given_words_alone_is_scaled_by_those():
     outside = feature(None, 30, 60, 5).drop_nulls()
     ranking = rank(candidates, {"one": outside}, {"one": 1}, standardise=True)
     assert ranking.select("candidate", "score").rows() == [("a", 1.0), ("b", -1.0), ("a", 0.0)]
+
+
+def test_an_items_standardised_scores_do_not_depend_on_its_batch_to_the_last_bit():
+    keys = {"instance": np.repeat(list("abcdefgh"), 40), "candidate": list(map(str, range(320)))}
+    table = pl.DataFrame({**keys, "score": np.random.default_rng(0).normal(size=320)})
+
+    def scores(rows):
+        candidates = rows.drop("score").with_columns(kept=True, given=False)
+        return rank(candidates, {"one": rows}, {"one": 1}, standardise=True)["score"].to_list()
+
+    assert scores(table) == [x for rows in table.partition_by("instance") for x in scores(rows)]

@@ -23,14 +23,15 @@ from lexsubcon.core.instances import Instance
 from lexsubcon.io.user_tables.formats import UserFile
 from lexsubcon.substitution.suggestions import Substitute, Suggestion
 from lexsubcon.substitution.wording.fitting import Slot
+from lexsubcon.substitution.wording.targets import TargetFinder
 
 SUBSTITUTES = {"enormous": 0.9, "wee": 0.8, "very odd": 0.7, "top notch": 0.6, "doubtful": 0.2}
 WORDS = ["a", "an", "A", "big", "old", "apple", "dog", "ran", "Paris", "🦊", "(red)", "cat,", "not"]
 TEXT = "An old dog saw a big cat"
 
 
-def made_up(targets, top):
-    for each in targets:
+def made_up(asks):
+    for each in (ask.target for ask in asks):
         slot = Slot(Instance("", each.text, each.start, each.end, "", "a", "JJ"))
         found = [Substitute(w, w, 0, c, slot.rewrite(w), {}) for w, c in SUBSTITUTES.items()]
         yield Suggestion(each.text, each.start, each.end, "", "a", found)
@@ -38,7 +39,9 @@ def made_up(targets, top):
 
 @pytest.fixture(scope="module")
 def outcomes(wordnet):
-    engine = SimpleNamespace(wordnet=wordnet, window=1, suggest=made_up, toolkit=None)
+    engine = SimpleNamespace(
+        finder=TargetFinder(wordnet), suggest=made_up, excerpt=lambda whole: whole
+    )
     with pytest.MonkeyPatch.context() as patch:  # made-up substitutes are near no word
         patch.setattr("lexsubcon.augmentation.augmenter.close_ones", lambda _, usable, __: usable)
         yield lambda rows, **settings: Augmenter(engine, Variation(**settings)).draw(rows)
@@ -111,7 +114,10 @@ def test_the_rate_the_seed_and_the_company(draw):
     ],
 )
 def test_only_plain_content_words_are_targets(wordnet, text, expected):
-    eligibility, passage = Eligibility(wordnet, ["Refund", "long  time"]), from_text(text)
+    eligibility, passage = (
+        Eligibility(TargetFinder(wordnet), ["Refund", "long  time"]),
+        from_text(text),
+    )
     assert [
         text[a:b] for a, b in eligibility.targets(passage, eligibility.frozen(passage))
     ] == expected

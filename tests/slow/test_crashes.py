@@ -14,7 +14,15 @@ from support.checkout import TARGET, Checkout, Run, mishap, tiny_paper
 from support.server import COMMIT
 
 RESULT_RULES = {"merge", "rank", "metrics"}
-STAGES = RESULT_RULES | {"fetch", "wordnet", "instances", "pool", "candidates", "back_translation"}
+STAGES = RESULT_RULES | {
+    "gold",
+    "fetch",
+    "wordnet",
+    "instances",
+    "pool",
+    "candidates",
+    "back_translation",
+}
 STAGES |= {"pairs", "finetune", "proposal", "gloss", "sentence", "validation"}
 
 
@@ -99,7 +107,7 @@ def test_a_full_disk_under_snakemake_itself_loses_nothing(checkout, expected, tm
     )
     assert done.returncode == 0, done.stderr
     assert "No space left on device" in done.stderr
-    assert Run(done.stderr, 0).rules == RESULT_RULES
+    assert Run(done.stderr, 0).rules == {"gold"} | RESULT_RULES
     assert done.stdout.endswith((checkout.root / TARGET).read_text())
 
 

@@ -17,6 +17,7 @@ from lexsubcon.io.files import sha256
 from lexsubcon.metrics.summary import gold_from_rows, summarise, tally
 from support import PROJECT
 from support.checkout import Checkout
+from support.warm_start import warm_environment
 
 OWN_RANKER = "ranker=results/mine/ranker.json"
 PAPER_CHAIN = {"pool", "candidates", "back_translation", "pairs", "finetune", "rank", "metrics"}
@@ -164,11 +165,11 @@ def test_evaluate_and_compare_give_the_figures_of_a_run_on_a_users_table(checkou
     checkout.run("features=[learned]", target="results/texts/metrics.json")
     folder = checkout.root / "results/texts"
     metrics = json.loads((folder / "metrics.json").read_text())["metrics"]
-    assert (folder / "gold.txt").read_text() == "buy.v 007 :: purchase 3\ncar.n 009 :: zzxq 2\n"
+    assert (folder / "gold.txt").read_text() == "buy.v 2 :: purchase 3\ncar.n 4 :: zzxq 2\n"
     files = "--best results/texts/predictions.best --oot results/texts/predictions.oot"
     for gold in ("--gold results/texts/gold.txt", "--dataset texts --configfile test.yaml"):
         scored = json.loads(checkout.shell(f"lexsubcon evaluate {gold} {files} --json"))
-        assert scored["metrics"] == metrics
+        assert {name: scored[name] for name in metrics} == metrics
     compared = checkout.shell(
         "lexsubcon compare results/texts --dataset texts --configfile test.yaml"
     )
@@ -273,3 +274,19 @@ def test_a_fault_in_a_users_file_is_named(checkout):
     with checkout.edited("my.gold", "::", ":"):
         (message,) = checkout.run(succeeds=False).messages
     assert "my.gold, line 1: expected" in message
+
+
+def test_tsar_scores_inflected_words_as_evaluate_does(checkout, first_run, benchmark_data):
+    config = ("split=trial", "limit=4", "features=[learned]")
+    env = {**warm_environment(), "LEXSUBCON_DATA": str(benchmark_data)}
+    checkout.run(*config, target="results/tsar2022/metrics.json", env=env)
+    folder = checkout.root / "results/tsar2022"
+    rows = [line.split("\t") for line in (folder / "predictions.tsv").read_text().splitlines()]
+    assert [len(row) for row in rows] == [12] * 4
+    assert all(word in sentence for sentence, word, *_ in rows)
+    command = "lexsubcon evaluate --dataset tsar2022 --configfile results/tsar2022/config.yaml"
+    command = f"LEXSUBCON_DATA={benchmark_data} {command} --tsar {folder}/predictions.tsv --json"
+    stored = json.loads((folder / "metrics.json").read_text())["metrics"]
+    assert json.loads(checkout.shell(command)) == stored
+    refused = checkout.run(*config, target="results/tsar2022/report.html", succeeds=False)
+    assert "ask for metrics.json" in refused.log

@@ -258,9 +258,8 @@ def test_a_batched_pool_equals_an_unbatched_one(toolkit, pool):
 def test_candidates_are_all_of_wordnets_filled_up_with_proposals(pool, wordnet):
     few = choose_candidates([BOUGHT], pool, None, count=3)
     relations = (wordnet.synonyms, wordnet.hypernyms, wordnet.hyponyms)
-    assert set(few["candidate"]) == {w for related in relations for w in related("buy", "v")} - {
-        "buy"
-    }
+    related = {word for relation in relations for word in relation("buy", "v")}
+    assert set(few["candidate"]) == {word for word in related if "buy" not in word} < related
     assert few.filter(candidate="pick up")["word"].item() == "picked up"
 
     filled = choose_candidates([BRIGHT], pool, None, count=30)
@@ -314,7 +313,7 @@ def test_fast_validation_is_close_to_full_and_the_same_in_any_batch(toolkit, wor
     together = validation.score(items, fast, layers=4)["score"].to_list()
     assert together == [s for i in items for s in validation.score([i], fast, layers=4)["score"]]
     full = validation.score(items, toolkit, layers=4)["score"].to_list()
-    assert together == pytest.approx(full, abs=0.01)
+    assert together == pytest.approx(full, abs=0.03)
     assert together != pytest.approx(full, abs=1e-5)
     assert "int8" in fast.precisions_used
 

@@ -34,7 +34,8 @@ def test_the_conda_environment_has_the_same_libraries_and_bounds():
     environment = yaml.safe_load((PROJECT / "envs/lexsubcon.yaml").read_text())
     _python, *built, _pip, from_pip = environment["dependencies"]
     listed = {Requirement(each.replace("pytorch", "torch")) for each in built + from_pip["pip"]}
-    assert listed == {each for name, each in REQUIRED.items() if "snakemake" not in name}
+    outside_jobs = ("snakemake", "fastapi", "starlette", "uvicorn")
+    assert listed == {each for name, each in REQUIRED.items() if not name.startswith(outside_jobs)}
     assert environment["channels"] == ["conda-forge"]
 
 

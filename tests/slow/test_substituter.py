@@ -203,10 +203,10 @@ def test_augmenting_changes_no_amount_or_date(substituter):
         ("mother", "mom", "father"),  # as neutral and near, but another person
     ],
 )
-def test_a_substitute_must_be_near_the_word_and_of_its_valence(toolkit, word, kept, dropped):
+def test_a_substitute_must_be_near_the_word_and_of_its_valence(substituter, word, kept, dropped):
     offered = [Substitute(each, each, 0, 1, each, {}) for each in (dropped, kept)]
     found = Suggestion(word, 0, len(word), word, "n", offered)
-    assert [each.word for each in close_ones(found, offered, toolkit)] == [kept]
+    assert [each.word for each in close_ones(found, offered, substituter._loaded())] == [kept]
 
 
 def test_an_interrupted_augment_goes_on_to_the_same_file(

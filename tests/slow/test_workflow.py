@@ -135,7 +135,7 @@ def test_a_comment_or_a_reworded_message_reruns_nothing(finished):
 
 def test_the_seed_reaches_only_finetuning_and_the_split_only_scoring(finished):
     assert finished.would_run("seed=1") == {"finetune", "sentence"} | RESULT_RULES
-    scoring = {"instances", "pool", "candidates", *FEATURES}
+    scoring = {"instances", "gold", "pool", "candidates", *FEATURES}
     assert finished.would_run("split=trial") == scoring | RESULT_RULES
 
 
@@ -147,7 +147,7 @@ def test_shards_run_on_a_gpu_each_give_the_same_ranking_and_do_not_retrain(finis
     shutil.rmtree(ranking.parent)
     env = mishap("meet", seen) | {"CUDA_VISIBLE_DEVICES": "3,5"}
     run = finished.run("shards=2", "threads=8", flags=["--resources=gpu=2"], env=env)
-    assert run.rules == {"pool", "candidates", *FEATURES} | RESULT_RULES
+    assert run.rules - {"gold"} == {"pool", "candidates", *FEATURES} | RESULT_RULES
     assert_frame_equal(tables.read(ranking), whole, check_exact=True)
     assert sorted(path.read_text() for path in seen.iterdir()) == ["3", "5"]
 

@@ -2,12 +2,16 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from lexsubcon.core.errors import LexSubConError
 
-_lock = threading.RLock()  # the models use every core as it is, and tokenizers can't be shared
+# The models use every core as it is, and tokenizers can't be shared. Threads wait in a line,
+# because a plain lock would let a busy one take it again and again.
+_line: deque[int] = deque()
+_moved = threading.Condition()
 _loaded_in: int | None = None
 
 
@@ -20,6 +24,16 @@ def using_models() -> Iterator[None]:
             "this process was forked after models were loaded: start the workers first, "
             "or with multiprocessing.get_context('spawn')"
         )
-    _loaded_in = os.getpid()
-    with _lock:
+    _loaded_in, me = os.getpid(), threading.get_ident()
+    if me in list(_line):  # it has the turn already
         yield
+        return
+    _line.append(me)
+    try:
+        with _moved:
+            _moved.wait_for(lambda: _line[0] == me)
+        yield
+    finally:
+        with _moved:
+            _line.remove(me)
+            _moved.notify_all()

@@ -16,7 +16,7 @@ from lexsubcon.config import EXECUTION_KEYS
 from lexsubcon.config.library import find_encoder, library_config, require_confidence
 from lexsubcon.config.sections import Variation, from_arguments
 from lexsubcon.core.errors import LexSubConError
-from lexsubcon.core.queries import Query, Target, locate
+from lexsubcon.core.queries import MAX_TEXT_CHARACTERS, Ask, Query, Target, check_text, locate
 from lexsubcon.substitution.suggestions import Suggestion
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ class Substituter:
 
     def load(self) -> Self:
         """Load the models now, and not on first use."""
-        self._run([], None)
+        self._loaded()
         return self
 
     def suggest(
@@ -70,8 +70,12 @@ class Substituter:
         pos: str | None = None,
         lemma: str | None = None,
         candidates: Sequence[str] | None = None,
+        prefer: str | None = None,
     ) -> Suggestion:
-        """The best `top` substitutes: by default ten, or all of `candidates`. See `Query`."""
+        """The best `top` substitutes: by default ten, or all of `candidates`. See `Query`.
+
+        With `prefer="simpler"`, only commoner words that keep the meaning.
+        """
         query = partial(
             Query, target=target, start=start, end=end, pos=pos, lemma=lemma, candidates=candidates
         )
@@ -79,7 +83,7 @@ class Substituter:
             text = query(text)
         elif any(value is not None for value in query.keywords.values()):
             raise LexSubConError("with a Query, give its target and candidates in the Query")
-        return next(self.suggest_many([text], top=top))
+        return next(self.suggest_many([text], top=top, prefer=prefer))
 
     @overload
     def suggest_many(
@@ -88,15 +92,26 @@ class Substituter:
         *,
         top: int | None = None,
         return_errors: Literal[False] = False,
+        prefer: str | None = None,
     ) -> Iterator[Suggestion]: ...
 
     @overload
     def suggest_many(
-        self, queries: Iterable[str | Query], *, top: int | None = None, return_errors: bool
+        self,
+        queries: Iterable[str | Query],
+        *,
+        top: int | None = None,
+        return_errors: bool,
+        prefer: str | None = None,
     ) -> Iterator[Suggestion | LexSubConError]: ...
 
     def suggest_many(
-        self, queries: Iterable[str | Query], *, top: int | None = None, return_errors: bool = False
+        self,
+        queries: Iterable[str | Query],
+        *,
+        top: int | None = None,
+        return_errors: bool = False,
+        prefer: str | None = None,
     ) -> Iterator[Suggestion | LexSubConError]:
         """One result for each query, in order, reading a batch ahead.
 
@@ -104,16 +119,15 @@ class Substituter:
         """
         if isinstance(queries, str | Query):
             raise LexSubConError("suggest_many takes many texts: for one, call suggest")
-        if top is not None and (not isinstance(top, int) or top < 1):
-            raise LexSubConError(f"top must be a whole number of 1 or more, not {top!r}")
-        return self._stream(iter(queries), top, return_errors)
+        _check_wishes(top, prefer)
+        return self._stream(iter(queries), top, prefer == "simpler", return_errors)
 
     def _stream(
-        self, queries: Iterator[str | Query], top: int | None, return_errors: bool
+        self, queries: Iterator[str | Query], top: int | None, simpler: bool, return_errors: bool
     ) -> Iterator[Suggestion | LexSubConError]:
         while batch := list(map(_checked, islice(queries, BATCH_SIZE))):
-            targets = [each for each in batch if isinstance(each, Target)]
-            suggestions = iter(self._run(targets, top) if targets else ())
+            asks = [Ask(each, top, simpler) for each in batch if isinstance(each, Target)]
+            suggestions = iter(self._loaded().suggest(asks) if asks else ())
             for each in batch:
                 if isinstance(each, Target):
                     yield next(suggestions)
@@ -121,6 +135,29 @@ class Substituter:
                     yield each
                 else:
                     raise each
+
+    def suggest_all(
+        self,
+        text: str,
+        *,
+        top: int | None = None,
+        min_score: float | None = None,
+        prefer: str | None = None,
+    ) -> list[Suggestion]:
+        """A suggestion for each word or expression that is worth replacing, in the text's order.
+
+        Substitutes need a confidence of `min_score`, and a target without any is left out.
+        With `prefer="simpler"`, only hard words are targets.
+        """
+        check_text("the text", text, MAX_TEXT_CHARACTERS)
+        _check_wishes(top, prefer)
+        if min_score is not None:
+            min_score = from_arguments(Variation, {"min_score": min_score}).min_score
+            require_confidence(self._config, "min_score")
+        engine = self._loaded()
+        from lexsubcon.substitution.whole_text import suggest_all
+
+        return list(suggest_all(engine, text, top, min_score or 0, prefer == "simpler"))
 
     def augment(
         self,
@@ -178,31 +215,39 @@ class Substituter:
 
     def _draw(self, rows: Sequence[Sequence[Passage]], variation: Variation) -> list[Outcome]:
         require_confidence(self._config)
-        with using_models():
-            from lexsubcon.augmentation.augmenter import Augmenter
+        engine = self._loaded()  # first, as threads can't import torch's modules side by side
+        from lexsubcon.augmentation.augmenter import Augmenter
 
-            return Augmenter(self._loaded(), variation).draw(rows)
+        return Augmenter(engine, variation).draw(rows)
 
     def _identity(self) -> list[object]:
         """All that its answers rest on, but for the code and the models' revisions."""
         config = self._config.model_dump(exclude=EXECUTION_KEYS)
         return [config, self._encoder, self._blocked, self._allow_offensive]
 
-    def _run(self, targets: Sequence[Target], top: int | None) -> list[Suggestion]:
-        with using_models():
-            engine = self._loaded()
-            return engine.suggest(targets, top) if targets else []
-
     def _loaded(self) -> "Engine":
-        if self._engine is None:
+        if self._engine is not None:
+            return self._engine
+        with using_models():
+            from lexsubcon.api.shared_engine import SharedEngine
             from lexsubcon.api.user_cache import open_toolkit
             from lexsubcon.models.loading import quiet_loading
-            from lexsubcon.substitution.engine import Engine
 
-            with quiet_loading():
-                toolkit = open_toolkit(self._config, self._encoder)
-                self._engine = Engine(self._config, toolkit, self._blocked, self._allow_offensive)
+            with quiet_loading():  # another thread may have loaded them while this one waited
+                self._engine = self._engine or SharedEngine(
+                    self._config,
+                    open_toolkit(self._config, self._encoder),
+                    self._blocked,
+                    self._allow_offensive,
+                )
         return self._engine
+
+
+def _check_wishes(top: int | None, prefer: str | None) -> None:
+    if top is not None and (not isinstance(top, int) or top < 1):
+        raise LexSubConError(f"top must be a whole number of 1 or more, not {top!r}")
+    if prefer not in (None, "simpler"):
+        raise LexSubConError(f"prefer can only be 'simpler', not {prefer!r}")
 
 
 def _checked(query: str | Query) -> Target | LexSubConError:

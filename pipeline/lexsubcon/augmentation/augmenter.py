@@ -10,12 +10,10 @@ from lexsubcon.augmentation.drawing import Outcome, Site, draw_variants
 from lexsubcon.augmentation.eligibility import Eligibility
 from lexsubcon.augmentation.passages import Edit, Passage
 from lexsubcon.config.sections import Variation
-from lexsubcon.core.instances import MAX_CHARACTERS_PER_WORD, Span
-from lexsubcon.core.queries import Target
+from lexsubcon.core.instances import Span
+from lexsubcon.core.queries import Ask, Target
 from lexsubcon.substitution.engine import Engine
 from lexsubcon.substitution.suggestions import Substitute, Suggestion
-from lexsubcon.substitution.wording.fitting import LOOK_BACK
-from lexsubcon.substitution.wording.tagging import WINDOW
 
 TARGETS_PER_BATCH = 64
 SUBSTITUTES_PER_WORD = 10
@@ -29,16 +27,14 @@ NO_SUBSTITUTE = "no substitute that is confident and close enough"
 class Augmenter:
     def __init__(self, engine: Engine, variation: Variation) -> None:
         self._engine, self._variation = engine, variation
-        self._eligibility = Eligibility(engine.wordnet, variation.protected)
-        # All that the models see. A whole text would be copied for each substitute of each word.
-        self._reach = max(engine.window, WINDOW) * MAX_CHARACTERS_PER_WORD + LOOK_BACK
+        self._eligibility = Eligibility(engine.finder, variation.protected)
 
     def draw(self, rows: Sequence[Sequence[Passage]]) -> list[Outcome]:
         passages = [passage for row in rows for passage in row]
         frozen = list(map(self._eligibility.frozen, passages))
         spans = list(map(self._eligibility.targets, passages, frozen))
         found = self._suggest(
-            self._cut(each.text, span)
+            Ask(self._engine.excerpt(Target(each.text, *span)), SUBSTITUTES_PER_WORD)
             for each, own in zip(passages, spans, strict=True)
             for span in own
         )
@@ -55,13 +51,9 @@ class Augmenter:
             outcomes.append(Outcome(draws, "" if draws else why if row else BAD_ROW))
         return outcomes
 
-    def _cut(self, text: str, span: Span) -> Target:
-        first = max(0, span[0] - self._reach)
-        return Target(text[first : span[1] + self._reach], span[0] - first, span[1] - first)
-
-    def _suggest(self, targets: Iterator[Target]) -> Iterator[Suggestion]:
-        while batch := list(islice(targets, TARGETS_PER_BATCH)):
-            yield from self._engine.suggest(batch, SUBSTITUTES_PER_WORD)
+    def _suggest(self, asks: Iterator[Ask]) -> Iterator[Suggestion]:
+        while batch := list(islice(asks, TARGETS_PER_BATCH)):
+            yield from self._engine.suggest(batch)
 
     def _site(self, passage: Passage, frozen: bytearray, span: Span, found: Suggestion) -> Site:
         start, end = span
@@ -75,7 +67,7 @@ class Augmenter:
             and not re.search(rf"\b{re.escape(each.word)}\b", nearby)  # `large and large`
             and (passage.tokens is None or each.word.isalpha())
         ]
-        for each in close_ones(found, usable, self._engine.toolkit):
+        for each in close_ones(found, usable, self._engine):
             edits = (*_article_edit(found, each, start), Edit(start, end, each.word))
             if all(_is_free(edit, passage, frozen) for edit in edits[:-1]):
                 site.options.append(edits)

@@ -9,8 +9,7 @@ from functools import cache
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from lexsubcon.augmentation.contrasts import contrasts
-from lexsubcon.models.sentence_encoder import SentenceEncoder
-from lexsubcon.models.toolkit import Toolkit
+from lexsubcon.substitution.engine import Engine
 from lexsubcon.substitution.suggestions import Substitute, Suggestion
 
 VALENCE_GAP = 0.5  # on VADER's scale of -4 to 4, where a word that it lacks has 0
@@ -18,19 +17,18 @@ LEAST_COSINE = 0.45  # of the two words, each alone
 
 
 def close_ones(
-    found: Suggestion, substitutes: Sequence[Substitute], toolkit: Toolkit
+    found: Suggestion, substitutes: Sequence[Substitute], engine: Engine
 ) -> list[Substitute]:
     own = _valence(found.target, found.lemma)
     alike = [
         each
         for each in substitutes
         if round(abs(_valence(each.word, each.lemma) - own), 2) < VALENCE_GAP
-        and not contrasts(found.lemma, each.lemma, found.pos, toolkit.wordnet)
+        and not contrasts(found.lemma, each.lemma, found.pos, engine.wordnet)
     ]
     if not alike:
         return []
-    encoder = toolkit.fast_model("senses", SentenceEncoder)
-    vectors = encoder.embed([found.target, *(each.word for each in alike)])
+    vectors = engine.embed([found.target, *(each.word for each in alike)])
     return [each for each in alike if vectors[each.word] @ vectors[found.target] > LEAST_COSINE]
 
 

@@ -14,6 +14,7 @@ PREDICTION_FILES = {
     "oot": "lines like 'bright.a 1 ::: clever;smart', for oot, oot-mode, P@3 and R@10",
     "ranked": "tab-separated 'RESULT', 'bright.a 1', 'clever 0.9', ..., for GAP",
     "swords": "a SWORDS result file (.lsr.json), for F@10",
+    "tsar": "a sentence, its word and answers between tabs, for the metrics of TSAR-2022",
 }
 
 
@@ -27,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     paths = {kind: path for kind in PREDICTION_FILES if (path := getattr(options, kind))}
     if not paths:
-        raise LexSubConError("nothing to score: give --best, --oot, --ranked or --swords")
+        raise LexSubConError("nothing to score: give --best, --oot, --ranked, --swords or --tsar")
     reference, _ = gold_options.read_gold(options)
     answers = {kind: read_checked(path, kind, reference) for kind, path in paths.items()}
     metrics, counts = summarise(reference.tally(answers))

@@ -19,7 +19,7 @@ from lexsubcon.core.errors import LexSubConError
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument(
-        "--dataset", metavar="NAME", help="sample, ls07, coinco, swords, or one of --configfile's"
+        "--dataset", metavar="NAME", help="such as ls07 or tsar2022, or one of --configfile's"
     )
     source.add_argument(
         "--gold", type=Path, metavar="FILE", help="a gold file, or SWORDS' .json.gz file"

@@ -9,13 +9,14 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from lexsubcon import __version__
-from lexsubcon.cli import augment, compare, download, evaluate, run, similarity, suggest
+from lexsubcon.cli import augment, compare, download, evaluate, run, serve, similarity, suggest
 from lexsubcon.core.errors import LexSubConError, for_terminal
 
 COMMANDS = {
     "suggest": suggest,
     "augment": augment,
     "similarity": similarity,
+    "serve": serve,
     "download": download,
     "evaluate": evaluate,
     "compare": compare,

@@ -21,6 +21,7 @@ Targets, where NAME is sample, ls07, coinco, swords or a dataset of your own:
   results/NAME/ranker.json       a ranker trained on the training split
   results/NAME/substitutes.csv   your table, with substitutes for each row
   results/NAME/augmented.jsonl   variants of a table named under `augment`
+  results/tsar2022/metrics.json  lexical simplification
   results/cosimlex/metrics.json  word similarity; there is a report.html too
 
 Presets, chosen with --config preset=PRESET:

@@ -1,4 +1,4 @@
-"""print or save substitutes for a word in its text"""
+"""print or save substitutes for a word in its text, or for all its words"""
 
 import argparse
 import json
@@ -15,7 +15,8 @@ from lexsubcon.core.progress import Progress
 from lexsubcon.core.queries import Query, parse_pos, tidy_candidates
 from lexsubcon.io.user_tables.formats import PIPE, UserFile
 from lexsubcon.io.user_tables.problems import Problems
-from lexsubcon.substitution.wording.display import as_table
+from lexsubcon.substitution.suggestions import whole_text_dict
+from lexsubcon.substitution.wording.display import as_list, as_table
 
 if TYPE_CHECKING:
     from lexsubcon.substitution.wording.answer_files import Answer
@@ -33,6 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--target", metavar="WORD", help="the word to replace, in place of stars")
     add("--pos", metavar="TAG", help="its part of speech, such as v, VERB or VBD")
     add("--candidates", metavar="LIST", help='rank only these, such as "scrap,call off"')
+    add("--all", action="store_true", help="for every word of the text that is worth replacing")
+    add("--min-score", type=float, metavar="S", help="with --all, the least confidence")
+    add("--prefer", type=str.lower, choices=["simpler"], help="only commoner words")
     add("--json", action="store_true", help="print one JSON object for each text")
     file_options.add_file_options(parser)
     add_substituter_options(parser)
@@ -44,12 +48,31 @@ def run(options: argparse.Namespace) -> int:
     candidates = None if options.candidates is None else tidy_candidates(options.candidates)
     shared = {"target": options.target, "pos": options.pos, "candidates": candidates}
     substituter = make_substituter(options)
+    if options.all:
+        return _run_on_whole_text(options, substituter)
+    if options.min_score is not None:
+        raise LexSubConError("--min-score goes with --all")
     if options.input:
         return _run_on_file(options, substituter, shared)
     if options.output:
         raise LexSubConError("--output needs --input: for one text, redirect what is printed")
-    found = substituter.suggest(Query(options.text, **shared), top=options.top)
+    found = substituter.suggest(
+        Query(options.text, **shared), top=options.top, prefer=options.prefer
+    )
     print(json.dumps(found.to_dict()) if options.json else as_table(found))
+    return 0
+
+
+def _run_on_whole_text(options: argparse.Namespace, substituter: Substituter) -> int:
+    if options.input or options.output:
+        raise LexSubConError('--all takes one text: for a file, write --all "$(cat FILE)"')
+    if any(each is not None for each in (options.target, options.pos, options.candidates)):
+        raise LexSubConError("--all finds its own targets: drop --target, --pos and --candidates")
+    text = options.text
+    found = substituter.suggest_all(
+        text, top=options.top, min_score=options.min_score, prefer=options.prefer
+    )
+    print(json.dumps(whole_text_dict(text, found)) if options.json else as_list(found))
     return 0
 
 
@@ -69,7 +92,9 @@ def _run_on_file(
     def answers() -> Iterator["Answer"]:
         for batch in file_options.batches(source, BATCH_SIZE):
             queries = [row.query(shared) for row in batch if not row.problem]
-            results = substituter.suggest_many(queries, top=options.top, return_errors=True)
+            results = substituter.suggest_many(
+                queries, top=options.top, return_errors=True, prefer=options.prefer
+            )
             for row in batch:
                 result = LexSubConError(row.problem) if row.problem else next(results)
                 if isinstance(result, LexSubConError):

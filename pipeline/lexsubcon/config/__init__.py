@@ -94,7 +94,8 @@ class Config(Section):
                     f"config key '{key}': unknown feature",
                 )
         bundled = list(read_manifest().datasets)
-        taken = (*bundled, *read_manifest().similarity, "cache")
+        # Users could already give that name to their own data, which then wins.
+        taken = {*bundled, *read_manifest().similarity, "cache"} - {"tsar2022"}
         for name, files in self.datasets.items():
             if set(files.model_dump(exclude_none=True)) not in ({"table"}, {"sentences", "gold"}):
                 raise LexSubConError(

@@ -42,10 +42,10 @@ def _with_weighted_features(config: Config, weights: Mapping[str, float]) -> Con
     return config.model_copy(update={"features": list(used), "weights": used})
 
 
-def require_confidence(config: Config) -> None:
+def require_confidence(config: Config, what: str = "augmenting") -> None:
     if "learned" not in config.features:
         raise LexSubConError(
-            "augmenting needs the feature learned's confidence: use the preset default or large"
+            f"{what} needs the feature learned's confidence: use the preset default or large"
         )
 
 

@@ -59,6 +59,15 @@ class Target:
     candidates: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Ask:
+    """A target, and which of its substitutes are wanted."""
+
+    target: Target
+    top: int | None = None
+    simpler: bool = False
+
+
 def locate(query: Query | str) -> Target:
     query = query if isinstance(query, Query) else Query(query)
     check_text("the text", query.text, MAX_TEXT_CHARACTERS)

@@ -30,7 +30,7 @@ class Split(BaseModel, frozen=True, extra="forbid"):
     sentences: DataFile
     gold: DataFile
     items: int
-    format: Literal["semeval", "swords"] = "semeval"
+    format: Literal["semeval", "swords", "tsar"] = "semeval"
     not_for_training: Overlap | None = None
 
     @property
@@ -54,8 +54,12 @@ class Dataset(BaseModel, frozen=True, extra="forbid"):
     table: Table | None = None
 
     @property
+    def format(self) -> str:
+        return next((split.format for split in self.splits.values()), "semeval")
+
+    @property
     def is_swords(self) -> bool:
-        return any(split.format == "swords" for split in self.splits.values())
+        return self.format == "swords"
 
     @property
     def has_gold(self) -> bool:
@@ -64,7 +68,7 @@ class Dataset(BaseModel, frozen=True, extra="forbid"):
     def gets_gold_file(self, path: Path) -> bool:
         """Whether a run writes the gold there. It never does over the user's own file."""
         own = {Path(split.gold.path) for split in self.splits.values()}
-        return self.has_gold and not self.is_swords and path.resolve() not in own
+        return self.has_gold and self.format == "semeval" and path.resolve() not in own
 
     def split_name(self, wanted: str | None) -> str:
         """`trial` and `dev` are two datasets' names for one thing, so either will do."""

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from lexsubcon.metrics.tsar import DEPTHS, TOP_GOLD_DEPTHS
+
 
 @dataclass(frozen=True)
 class Metric:
@@ -40,5 +42,15 @@ METRICS = {
         f"{mode}_{level}_f_at_10": _f_at_10(mode, level)
         for mode in ("lenient", "strict")
         for level in "ac"
+    },
+    "acc_at_1": Metric("ACC@1", ("tsar",), "How often the first answer is a gold word."),
+    **{
+        f"{name}_at_{k}": Metric(f"{heading}@{k}", ("tsar",), meaning.format(k))
+        for name, heading, depths, meaning in (
+            ("map", "MAP", DEPTHS, "The mean average precision of the first {} answers."),
+            ("potential", "Potential", DEPTHS, "How often the first {} have a gold word."),
+            ("top_gold", "top gold", TOP_GOLD_DEPTHS, "How often the first {} have the favourite."),
+        )
+        for k in depths
     },
 }

@@ -2,16 +2,22 @@
 
 import logging
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from lexsubcon.config import Config
-from lexsubcon.core.queries import Target, locate
+from lexsubcon.core.instances import MAX_CHARACTERS_PER_WORD
+from lexsubcon.core.queries import Ask, Target, locate
+from lexsubcon.core.vectors import Floats
 from lexsubcon.lexicon.english import looks_foreign
+from lexsubcon.models.sentence_encoder import SentenceEncoder
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.substitution.method import compute_tables, rank_tables
 from lexsubcon.substitution.suggestions import Suggestion
+from lexsubcon.substitution.wording.fitting import LOOK_BACK
 from lexsubcon.substitution.wording.presenting import present, with_confidence
 from lexsubcon.substitution.wording.screening import Screen
-from lexsubcon.substitution.wording.tagging import Tagger
+from lexsubcon.substitution.wording.tagging import WINDOW, Tagger
+from lexsubcon.substitution.wording.targets import TargetFinder
 
 WARM_UP = "It was a *bright* day."
 NEARBY = 150  # characters
@@ -28,22 +34,33 @@ class Engine:
         allow_offensive: bool = False,
     ) -> None:
         self._config, self.toolkit = config, toolkit
-        self.wordnet, self.window = toolkit.wordnet, config.window
+        self.wordnet, self.finder = toolkit.wordnet, TargetFinder(toolkit.wordnet)
+        self._reach = max(config.window, WINDOW) * MAX_CHARACTERS_PER_WORD + LOOK_BACK
         self._warned = False
         self._tagger = Tagger(toolkit)
         self._screen = Screen(self.wordnet, blocked, allow_offensive)
-        self.suggest([locate(WARM_UP)], 1)  # loads the other models
+        self.suggest([Ask(locate(WARM_UP), 1)])  # loads the other models
 
-    def suggest(self, targets: Sequence[Target], top: int | None) -> list[Suggestion]:
+    def suggest(self, asks: Sequence[Ask]) -> list[Suggestion]:
         config, toolkit = self._config, self.toolkit
-        self._warn_if_foreign(targets)
-        slots = self._tagger.tag({str(number): each for number, each in enumerate(targets)})
+        self._warn_if_foreign(asks)
+        slots = self._tagger.tag({str(number): each.target for number, each in enumerate(asks)})
         instances = [slot.instance for slot in slots]
         tables = compute_tables(instances, toolkit, config, config.features)
         ranking = with_confidence(rank_tables(tables, config), tables.get("learned"))
-        return list(present(slots, ranking, config.weights, toolkit.wordnet, self._screen, top))
+        return list(present(slots, ranking, config.weights, toolkit.wordnet, self._screen, asks))
 
-    def _warn_if_foreign(self, targets: Sequence[Target]) -> None:
+    def embed(self, words: Sequence[str]) -> dict[str, Floats]:
+        return self.toolkit.fast_model("senses", SentenceEncoder).embed(words)
+
+    def excerpt(self, target: Target) -> Target:
+        """With all that the models see. A whole text would be copied for each substitute."""
+        first = max(0, target.start - self._reach)
+        text = target.text[first : target.end + self._reach]
+        return replace(target, text=text, start=target.start - first, end=target.end - first)
+
+    def _warn_if_foreign(self, asks: Sequence[Ask]) -> None:
+        targets = (each.target for each in asks)
         nearby = (each.text[max(0, each.start - NEARBY) : each.end + NEARBY] for each in targets)
         if not self._warned and (text := next(filter(looks_foreign, nearby), None)):
             self._warned = True

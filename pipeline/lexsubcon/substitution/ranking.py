@@ -63,6 +63,12 @@ def _standardised(name: str, pruned: bool) -> pl.Expr:
     reference = pl.col(name)
     if pruned:
         reference = reference.filter(pl.col("kept") | reference.is_null().any())
-    mean, deviation = reference.mean().over("instance"), reference.std(ddof=0).over("instance")
+    mean = _mean(reference)
+    deviation = _mean((reference - mean) ** 2).sqrt().over("instance")
     scale = pl.when(deviation > SMALLEST_DEVIATION).then(deviation).otherwise(1)
-    return (pl.col(name) - mean) / scale
+    return (pl.col(name) - mean.over("instance")) * scale**-1
+
+
+def _mean(values: pl.Expr) -> pl.Expr:
+    """Polars' own mean and quotient take shortcuts for one group, which change the last bit."""
+    return values.drop_nulls().cast(pl.Float64).cum_sum().last() * values.count() ** -1.0

@@ -1,7 +1,11 @@
 """What a caller gets back."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
+
+# For all of a longer text's targets, a copy of it for each answer would grow with its square.
+LONGEST_COPIED_TEXT = 2000
 
 
 @dataclass(frozen=True)
@@ -12,6 +16,7 @@ class Substitute:
     confidence: float | None  # from 0 to 1, and compares across texts; None without a ranker
     text: str  # the whole text, with `word` in place
     features: dict[str, float]  # each feature's share: they add up to `score`
+    frequency: float | None = None  # of `word`, on the Zipf scale
 
 
 @dataclass(frozen=True)
@@ -30,3 +35,9 @@ class Suggestion:
     def to_dict(self) -> dict[str, Any]:
         """The object that `lexsubcon suggest --json` prints."""
         return asdict(self)
+
+
+def whole_text_dict(text: str, suggestions: Sequence[Suggestion]) -> dict[str, Any]:
+    """The object that `lexsubcon suggest --all --json` prints."""
+    own = {"text": text if len(text) <= LONGEST_COPIED_TEXT else None}
+    return {"text": text, "suggestions": [each.to_dict() | own for each in suggestions]}

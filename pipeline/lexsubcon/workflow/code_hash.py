@@ -17,6 +17,8 @@ from lexsubcon.core.locations import PACKAGE
 EXEMPT = {
     "lexsubcon.api": "no job runs it",
     "lexsubcon.cli": "no job runs it",
+    "lexsubcon.server": "no job runs it",
+    "lexsubcon.substitution.whole_text": "no job runs it",
     "lexsubcon.augmentation.journal": "no job runs it",
     "lexsubcon.benchmark.evaluation.checking": "no job runs it",
     "lexsubcon.benchmark.evaluation.systems": "no job runs it",

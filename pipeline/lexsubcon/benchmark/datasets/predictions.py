@@ -1,4 +1,4 @@
-"""The official prediction files: `best`, `oot`, the ranked candidates of GAP, and SWORDS'."""
+"""Prediction files: `best`, `oot`, the ranked candidates of GAP, SWORDS' and TSAR's."""
 
 import logging
 import math
@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
+from lexsubcon.benchmark.datasets import tsar
 from lexsubcon.benchmark.datasets.semeval import split_answer_line
 from lexsubcon.benchmark.datasets.swords import read_result
 from lexsubcon.core.errors import LexSubConError
@@ -17,6 +18,7 @@ FILE_NAMES = {
     "oot": "predictions.oot",
     "ranked": "predictions.ranked",
     "swords": "predictions.lsr.json",
+    "tsar": "predictions.tsv",
 }
 SEPARATORS = {"best": "::", "oot": ":::"}
 
@@ -50,11 +52,13 @@ def kind_of(path: Path) -> str:
 
 
 def read_answers(path: Path, kind: str) -> Answers:
-    """Each id's answers, best first, from a `best`, `oot`, `ranked` or `swords` file."""
+    """Each id's answers, best first, from a file of any kind in FILE_NAMES."""
     if kind == "swords":
         return read_result(path)
-    parse: Callable[[str], tuple[str, list[str]]] = _parse_ranked
-    if kind != "ranked":
+    parse: Callable[[str], tuple[str, list[str]]] = (
+        tsar.parse_row if kind == "tsar" else _parse_ranked
+    )
+    if kind in SEPARATORS:
         parse = partial(split_answer_line, separator=SEPARATORS[kind])
     answers: Answers = {}
     repeated, spaced = [], []
@@ -81,7 +85,9 @@ def _kind_of_row(line: str) -> str:
         return "swords" if start.startswith("{") else "ranked"
     if "::" in line:
         return "oot" if ":::" in line else "best"
-    raise ValueError(f"not a row of a best, oot, ranked or SWORDS result file: {line[:60]!r}")
+    if "\t" in line.strip():
+        return "tsar"
+    raise ValueError(f"not a row of a best, oot, ranked, TSAR or SWORDS result file: {line[:60]!r}")
 
 
 def _parse_ranked(line: str) -> tuple[str, list[str]]:

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
-from lexsubcon.benchmark.datasets import swords
+from lexsubcon.benchmark.datasets import swords, tsar
 from lexsubcon.benchmark.datasets.semeval import Gold, Sentence, read_gold, read_sentences
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.io.downloads import fetch, local_copy
 from lexsubcon.io.manifest import Overlap, Split
 from lexsubcon.lexicon import inflection
+from lexsubcon.metrics.tsar import Item
 
 Items = dict[str, tuple[Sentence, Gold]]
 
@@ -28,6 +29,13 @@ def read_split(split: Split, encoding: str) -> list[dict[str, Any]]:
         for identifier, (each, gold) in items.items()
         if identifier not in barred
     ]
+
+
+def tsar_items(splits: Iterable[Split], limit: int | None) -> dict[str, Item]:
+    read = (tsar.read_items(fetch(split.gold, tsar.read_items)) for split in splits)
+    items = {name: item for each in read for name, item in each.items()}
+    kept = subset(items, limit)
+    return {name: item for name, item in items.items() if name in kept}
 
 
 def subset(names: Iterable[str], limit: int | None) -> set[str]:

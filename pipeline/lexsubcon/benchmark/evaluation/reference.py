@@ -1,6 +1,7 @@
 """What answers are scored against: a split of a benchmark, or one gold file."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -9,17 +10,18 @@ from typing import ClassVar
 
 import polars as pl
 
-from lexsubcon.benchmark.datasets import semeval, swords
-from lexsubcon.benchmark.datasets.splits import read_split, subset
-from lexsubcon.core.schemas import INSTANCES
+from lexsubcon.benchmark.datasets import semeval, swords, tsar
+from lexsubcon.benchmark.datasets.splits import read_split, subset, tsar_items
+from lexsubcon.core.schemas import INSTANCES, as_instances
 from lexsubcon.io.downloads import fetch
 from lexsubcon.io.files import sha256
-from lexsubcon.io.line_reader import MAX_FILE_MEGABYTES
+from lexsubcon.io.line_reader import MAX_FILE_MEGABYTES, parse_lines
 from lexsubcon.io.manifest import Dataset, Split, read_manifest
 from lexsubcon.metrics import summary
 from lexsubcon.metrics.semeval import Answers, Gold
 from lexsubcon.metrics.swords import DEPTH, Lemmatise, Target, distinct_answers, f_at_10
 from lexsubcon.metrics.tally import Tally
+from lexsubcon.metrics.tsar import Item, simplification
 
 logger = logging.getLogger(__name__)
 
@@ -54,24 +56,47 @@ class SwordsReference:
         return f_at_10(self.targets, given, lemmatise)
 
 
-Reference = SemEvalReference | SwordsReference
+@dataclass(frozen=True)
+class TsarReference:
+    items: Mapping[str, Item]
+    kinds: ClassVar = ("tsar",)
+
+    @property
+    def lemmas(self) -> dict[str, str]:
+        """The files have no lemmas, so the words stand in for them."""
+        return {name: item.word.lower() for name, item in self.items.items()}
+
+    def tally(self, answers: Mapping[str, Answers]) -> dict[str, Tally]:
+        return simplification(self.items, answers["tsar"])
+
+
+LemmaReference = SemEvalReference | SwordsReference  # those that score a ranking's lemmas
+Reference = LemmaReference | TsarReference
 
 
 def dataset_reference(dataset: Dataset, split: str, limit: int | None) -> Reference:
     splits = dataset.splits_of(split)
+    if dataset.format == "tsar":
+        return TsarReference(tsar_items(splits, limit))
     rows = [row for each in splits for row in read_split(each, dataset.encoding)]
     kept = subset((row["instance"] for row in rows), limit)
     instances = pl.DataFrame([row for row in rows if row["instance"] in kept], schema=INSTANCES)
     return run_reference(instances, splits if dataset.is_swords else [])
 
 
-def run_reference(instances: pl.DataFrame, swords_splits: Sequence[Split]) -> Reference:
+def run_reference(instances: pl.DataFrame, swords_splits: Sequence[Split]) -> LemmaReference:
     """From a run's instances table, which lacks only SWORDS' ratings."""
     lemmas = dict(instances["instance", "lemma"].iter_rows())
     if swords_splits:
         return swords_reference(swords_splits, lemmas)
     gold = summary.gold_from_rows(instances["instance", "gold"].rows())
     return SemEvalReference(lemmas, gold, dict(instances["instance", "pos"].iter_rows()))
+
+
+def tsar_reference(instances: pl.DataFrame) -> TsarReference:
+    gold = summary.gold_from_rows(instances["instance", "gold"].rows())
+    read = as_instances(instances)
+    return TsarReference({e.id: Item(e.text, e.target, Counter(dict(gold[e.id]))) for e in read})
 
 
 def swords_reference(splits: Iterable[Split], lemmas: Mapping[str, str]) -> SwordsReference:
@@ -86,6 +111,9 @@ def file_reference(path: Path) -> Reference:
         targets = swords.read_targets(path)
         return SwordsReference({name: each.lemma for name, each in targets.items()}, targets)
     encoding = _declared_encoding(path) or "utf-8-sig"
+    first = next((line for _, line in parse_lines(path, str.strip, encoding)), "")
+    if "\t" in first and "::" not in first:
+        return TsarReference(tsar.read_items(path))
     keys = semeval.read_gold_keys(path, encoding)
     lemmas = {name: lemma for name, (lemma, _) in keys.items()}
     parts_of_speech = {name: pos for name, (_, pos) in keys.items()}

@@ -10,7 +10,7 @@ from lexsubcon.benchmark.datasets.predictions import FILE_NAMES, kind_of
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.io import files
 
-ENDING = re.compile(r"(?:\.lsr)?\.json(?:\.gz)?\Z|\.(?:best|oot|ranked|txt)\Z", re.IGNORECASE)
+ENDING = re.compile(r"(?:\.lsr)?\.json(?:\.gz)?\Z|\.(?:best|oot|ranked|tsv|txt)\Z", re.IGNORECASE)
 
 logger = logging.getLogger(__name__)
 

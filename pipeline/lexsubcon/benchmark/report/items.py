@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from lexsubcon.benchmark.evaluation.reference import Reference
+from lexsubcon.benchmark.evaluation.reference import LemmaReference
 from lexsubcon.benchmark.report.judgements import judge
 from lexsubcon.core.instances import Instance
 
@@ -20,7 +20,7 @@ def describe_items(
     gold: pl.Series,
     rows: pl.DataFrame,
     features: Sequence[str],
-    reference: Reference,
+    reference: LemmaReference,
 ) -> dict[str, Any]:
     """Rows are grouped by item, and a tie goes to the earlier one."""
     listed = dict(rows.group_by("instance").agg("candidate").iter_rows())

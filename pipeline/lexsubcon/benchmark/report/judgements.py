@@ -4,14 +4,16 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from lexsubcon.benchmark.evaluation.reference import Reference, SwordsReference, lemmatiser
+from lexsubcon.benchmark.evaluation.reference import LemmaReference, SwordsReference, lemmatiser
 from lexsubcon.metrics import semeval, swords
 
 Totals = dict[str, dict[str, Any]]  # by instance: the denominators that it adds to
 Marks = dict[str, list[float]]  # by name: a value for each candidate, in order
 
 
-def judge(candidates: Mapping[str, Sequence[str]], reference: Reference) -> tuple[Totals, Marks]:
+def judge(
+    candidates: Mapping[str, Sequence[str]], reference: LemmaReference
+) -> tuple[Totals, Marks]:
     if isinstance(reference, SwordsReference):
         return _by_swords(candidates, reference)
     items = semeval.scored_items(reference.gold)

@@ -23,6 +23,7 @@ SUBSTITUTE = pa.struct(
         "confidence": pa.float64(),
         "text": pa.string(),
         "features": pa.map_(pa.string(), pa.float64()),
+        "frequency": pa.float64(),
     }
 )
 NESTED = pa.schema({"substitutes": pa.list_(SUBSTITUTE), "error": pa.string()})

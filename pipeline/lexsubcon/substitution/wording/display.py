@@ -1,7 +1,9 @@
-"""A suggestion as a table for people."""
+"""Suggestions as tables for people."""
+
+from collections.abc import Sequence
 
 from lexsubcon.core.errors import for_terminal
-from lexsubcon.substitution.suggestions import Suggestion
+from lexsubcon.substitution.suggestions import Substitute, Suggestion
 
 CONTEXT_CHARACTERS = 60
 POS_NAMES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
@@ -18,3 +20,20 @@ def as_table(found: Suggestion) -> str:
         confidence = "" if each.confidence is None else f"{each.confidence:.2f}"
         lines.append(f"{place:>2}  {each.word:<{width}}  {each.score:>6.2f}  {confidence:>10}")
     return "\n".join(for_terminal(line).rstrip() for line in lines)
+
+
+def as_list(suggestions: Sequence[Suggestion]) -> str:
+    """A line for each target of one text."""
+    if not suggestions:
+        return "Nothing to replace."
+    digits = len(str(suggestions[-1].start))
+    width = max(len(each.target) for each in suggestions)
+    return "\n".join(
+        f"{each.start:>{digits}}  {each.target:<{width}}  "
+        + ", ".join(map(_rated, each.substitutes))
+        for each in suggestions
+    )
+
+
+def _rated(each: Substitute) -> str:
+    return each.word if each.confidence is None else f"{each.word} {each.confidence:.2f}"

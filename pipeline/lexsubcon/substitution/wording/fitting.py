@@ -51,7 +51,7 @@ class Slot:
         """The A of `vitamin A helps` or `plan A failed` is not."""
         if self.instance.tag in FINITE_TAGS:
             return False
-        opens = _opens_sentence(self.instance.left[: article.start()])
+        opens = opens_sentence(self.instance.left[: article.start()])
         return article[1] != "A" or opens or self.instance.target[0].isupper()
 
 
@@ -69,17 +69,17 @@ def _with_capitals(word: str, instance: Instance, own_spelling: str) -> str:
     if target.startswith(own_spelling) and not in_capitals:
         # The capitals of `CEO` or `French` are the word's own, and not a matter of style.
         target = target.lower()
-        if own_spelling[0].isupper() and _opens_sentence(instance.left):
+        if own_spelling[0].isupper() and opens_sentence(instance.left):
             return word[0].upper() + word[1:]
     if target.isupper() and len(target) > 1:
         return word.upper()
     if not target[0].isupper():
         return word
-    is_title = target.istitle() and (" " in target or not _opens_sentence(instance.left))
+    is_title = target.istitle() and (" " in target or not opens_sentence(instance.left))
     return re.sub(r"(?<!\S)\w", lambda first: first[0].upper(), word, count=0 if is_title else 1)
 
 
-def _opens_sentence(left: str) -> bool:
+def opens_sentence(left: str) -> bool:
     return bool(SENTENCE_START.search(left[-LOOK_BACK:]))
 
 

@@ -1,17 +1,19 @@
 """Turns a ranking into suggestions."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any
 
 import polars as pl
 
+from lexsubcon.core.queries import Ask
 from lexsubcon.io.tables import rows_by_instance
 from lexsubcon.lexicon.wordnet import WordNet
 from lexsubcon.substitution.ranking import KEYS
 from lexsubcon.substitution.suggestions import Substitute, Suggestion
 from lexsubcon.substitution.wording.fitting import Slot
 from lexsubcon.substitution.wording.screening import Screen
+from lexsubcon.substitution.wording.simplicity import frequency, is_simpler
 
 DEFAULT_TOP = 10
 
@@ -30,14 +32,17 @@ def present(
     weights: Mapping[str, float],
     wordnet: WordNet,
     screen: Screen,
-    top: int | None = None,
+    asks: Sequence[Ask] = (),
 ) -> Iterator[Suggestion]:
-    """By default all given candidates, or the best ten proposals."""
+    """Without an ask for each slot, all given candidates, or the best ten proposals."""
     rows = rows_by_instance(ranking)
-    for slot in slots:
+    for slot, ask in zip_longest(slots, asks):
         each = slot.instance
         ranked = _substitutes(slot, rows.get(each.id, ()), weights, wordnet, screen)
-        best = list(islice(ranked, top or (None if each.given else DEFAULT_TOP)))
+        if ask and ask.simpler:
+            ranked = (one for one in ranked if is_simpler(one.word, each.target, one.confidence))
+        top = (ask and ask.top) or (None if each.given else DEFAULT_TOP)
+        best = list(islice(ranked, top))
         yield Suggestion(each.text, each.start, each.end, each.lemma, each.pos, best)
 
 
@@ -55,6 +60,5 @@ def _substitutes(
         if slot.instance.given or (word not in seen and screen.passes(lemma, slot.instance)):
             seen.add(word)
             shares = {name: weight * row[name] for name, weight in weights.items() if weight}
-            yield Substitute(
-                word, lemma, row["score"], row["confidence"], slot.rewrite(word), shares
-            )
+            score, confidence, text = row["score"], row["confidence"], slot.rewrite(word)
+            yield Substitute(word, lemma, score, confidence, text, shares, frequency(word))

@@ -124,5 +124,5 @@ def shards_to_merge(run: Run) -> Made:
 
 
 def prediction_files(run: Run) -> dict[str, Made]:
-    kinds = ("best", "oot", "swords") if run.dataset.is_swords else ("best", "oot")
-    return {kind: run.made_by("rank", kind) for kind in kinds}
+    kinds = {"semeval": ["best", "oot"], "swords": ["best", "oot", "swords"], "tsar": ["tsar"]}
+    return {kind: run.made_by("rank", kind) for kind in kinds[run.dataset.format]}

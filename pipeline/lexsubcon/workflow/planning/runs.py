@@ -77,12 +77,14 @@ class Run:
                 return "outside_candidates"
             case "instances", _ if self.dataset.table:
                 return "tagging"
+            case "instances", _ if self.dataset.format == "tsar":
+                return "tsar_instances"
             case "candidates", "ranker":
                 return "train_pruner"
             case "learned", "tuning" if self.ranker_saw_it:
                 return "learned_out_of_fold"
-            case "rank", _ if self.dataset.is_swords:
-                return "rank_swords"
+            case "rank", _ if self.dataset.format != "semeval":
+                return f"rank_{self.dataset.format}"
         return None
 
     def feature(self, name: str) -> Made:
@@ -123,6 +125,8 @@ class Run:
     def with_gold(self) -> Self:
         if not self.dataset.has_gold:
             raise LexSubConError(f"{self.name} has no gold answers to score against")
+        if self.dataset.format == "tsar":
+            raise LexSubConError(f"{self.name} has no GAP, tables or report: ask for metrics.json")
         return self
 
     def for_encoder(self) -> Self:
@@ -149,7 +153,7 @@ class Run:
 
     def _training(self, task: Task, limit: int | None) -> Self:
         if not (split := self.dataset.training_split):
-            raise LexSubConError(f"nothing may be trained on {self.name}: it overlaps CoInCo test")
+            raise LexSubConError(f"nothing may be trained on {self.name}: it is only for testing")
         if (table := self.dataset.table) and not table.labelled:
             raise LexSubConError(f"{table.path} has no column gold, so nothing can train on it")
         return replace(self, task=task, split=split, limit=limit, training=True)

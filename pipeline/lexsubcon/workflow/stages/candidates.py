@@ -18,5 +18,6 @@ def pool(job: Job, *, build: Function, window: int, **options: Any) -> None:
 def candidates(
     job: Job, *, choose: Function, window: int, candidate_count: int, **options: Any
 ) -> None:
-    chosen = with_params(choose, {"count": candidate_count, **options})
-    job.write(chosen(job.instances(window), job.table("pool"), job.toolkit))
+    select = with_params(choose, {"count": candidate_count, **options})
+    chosen = select(job.instances(window), job.table("pool"), job.toolkit)
+    job.write(chosen)

@@ -11,6 +11,7 @@ import polars as pl
 from lexsubcon.benchmark.datasets.own_table import read_table, row_id
 from lexsubcon.benchmark.datasets.splits import subset
 from lexsubcon.core.progress import chunks
+from lexsubcon.core.queries import Target
 from lexsubcon.core.schemas import INSTANCES, as_instances
 from lexsubcon.io.user_tables.formats import UserFile
 from lexsubcon.io.user_tables.reading import open_rows
@@ -29,44 +30,55 @@ SCHEMA = pl.Schema({**INSTANCES, "given": WORDS, "typed": WORDS, "be": pl.String
 
 
 def tagging(job: Job, *, only_labelled: bool, limit: int | None) -> None:
-    from lexsubcon.substitution.wording.tagging import Tagger  # loads torch
-
     entries = read_table(job.path("texts"))
     names = [name for name, each in entries.items() if each.gold or not only_labelled]
     kept = subset(names, limit)
-    tagger = Tagger(job.toolkit)
+    slots = tagged(job, {name: entries[name].target for name in names if name in kept})
+    wordnet = job.toolkit.wordnet
     rows = [
-        _row(slot, entries[slot.instance.id].gold, job.toolkit.wordnet)
-        for chunk in chunks(
-            [name for name in names if name in kept], ROWS_TAGGED_AT_ONCE, job.label
-        )
-        for slot in tagger.tag({name: entries[name].target for name in chunk})
+        slot_row(each, _lemmas(entries[each.instance.id].gold, each, wordnet)) for each in slots
     ]
     job.write(pl.DataFrame(rows, schema=SCHEMA))
 
 
-def _row(slot: Slot, gold: Mapping[str, int] | None, wordnet: WordNet) -> dict[str, Any]:
-    each = slot.instance
+def tagged(job: Job, targets: Mapping[str, Target]) -> Iterator[Slot]:
+    from lexsubcon.substitution.wording.tagging import Tagger  # loads torch
+
+    tagger = Tagger(job.toolkit)
+    for chunk in chunks(list(targets), ROWS_TAGGED_AT_ONCE, job.label):
+        yield from tagger.tag({name: targets[name] for name in chunk})
+
+
+def _lemmas(gold: Mapping[str, int] | None, slot: Slot, wordnet: WordNet) -> Counter[str]:
     lemmas: Counter[str] = Counter()
     for word, count in (gold or {}).items():
-        lemmas[candidate_lemma(word, each.pos, each.tag, wordnet)] += count
+        lemmas[candidate_lemma(word, slot.instance.pos, slot.instance.tag, wordnet)] += count
+    return lemmas
+
+
+def slot_row(slot: Slot, gold: Counter[str]) -> dict[str, Any]:
+    each = slot.instance
     return {
         **asdict(each),
         "instance": each.id,
         "key": f"{each.lemma.replace(':', '')}.{each.pos}",  # :: ends a key in prediction files
-        "gold": [{"substitute": word, "count": n} for word, n in lemmas.most_common()] or None,
+        "gold": [{"substitute": word, "count": n} for word, n in gold.most_common()] or None,
         "given": list(slot.typed),
         "typed": list(slot.typed.values()),
         "be": slot.be,
     }
 
 
-def substitutes(job: Job, *, weights: dict[str, float]) -> None:
-    source, table = open_rows(job.path("texts")), job.table("instances")
-    slots = {
-        each.id: Slot(each, be, dict(zip(each.given, typed, strict=True)))
+def as_slots(table: pl.DataFrame) -> list[Slot]:
+    return [
+        Slot(each, be, dict(zip(each.given, typed, strict=True)))
         for each, (be, typed) in zip(as_instances(table), table["be", "typed"].rows(), strict=True)
-    }
+    ]
+
+
+def substitutes(job: Job, *, weights: dict[str, float]) -> None:
+    source = open_rows(job.path("texts"))
+    slots = {each.instance.id: each for each in as_slots(job.table("instances"))}
     learned = job.table("learned") if "learned" in job.inputs else None
     ranking, wordnet = with_confidence(job.table("ranking"), learned), job.toolkit.wordnet
 

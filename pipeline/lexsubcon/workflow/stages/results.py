@@ -8,7 +8,7 @@ import yaml
 from lexsubcon.benchmark.datasets.predictions import format_answers, format_ranked, read_answers
 from lexsubcon.benchmark.datasets.swords import format_result
 from lexsubcon.benchmark.evaluation.answers import scored_answers
-from lexsubcon.benchmark.evaluation.reference import run_reference
+from lexsubcon.benchmark.evaluation.reference import run_reference, tsar_reference
 from lexsubcon.config import EXECUTION_KEYS, Config
 from lexsubcon.core.errors import DamagedFileError
 from lexsubcon.io import provenance, tables
@@ -58,8 +58,9 @@ def gold(job: Job) -> None:
 
 def metrics(job: Job, *, scope: Scope, config: Config) -> None:
     instances = job.table("instances")
-    reference = run_reference(instances, scope.swords)
     files = {kind: job.path(f"predictions/{kind}") for kind in job.parts("predictions")}
+    is_tsar = "tsar" in files
+    reference = tsar_reference(instances) if is_tsar else run_reference(instances, scope.swords)
     checksums = provenance.merge(job.records["ranking"].values())["checksums"]
     for kind, path in files.items():
         if sha256(path) != checksums[kind]:

@@ -1,0 +1,76 @@
+"""Words that belong together, like `hot dogs`, `gave up` and `consists of`."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from textblob.en import lexicon
+
+from lexsubcon.core.instances import Instance
+from lexsubcon.lexicon import inflection
+from lexsubcon.lexicon.brill import brill_pos
+from lexsubcon.lexicon.wordnet import WordNet
+
+WORD = re.compile(r"\w+")
+PREPOSITIONS = {"of", "with", "on", "upon", "to", "from", "for", "in", "into", "at", "about"}
+# A verb needs a preposition if that follows it this often in WordNet's definitions.
+FEWEST_USES, LEAST_SHARE = 3, 0.75
+TAGGED_WORDS = 5  # on each side
+
+
+class Expression(NamedTuple):
+    start: int
+    end: int
+    pos: str | None  # None if the words may stand together by chance, as in `the work on it`
+
+
+class Expressions:
+    def __init__(self, wordnet: WordNet) -> None:
+        self._wordnet = wordnet
+        self._preposition_of = lru_cache(maxsize=None)(self._find_preposition)
+
+    def find(self, text: str) -> Iterator[Expression]:
+        """In the text's order, with the longer first. They may overlap."""
+        found = list(WORD.finditer(text))
+        for first, word in enumerate(found):
+            for last in found[first + 1 : first + 3][::-1]:
+                start, end = word.start(), last.end()
+                words = text[start:end].lower().split(" ")
+                if len(words) == 1 or not all(map(str.isalpha, words)):
+                    continue
+                if pos := self._listed_as(words):
+                    is_sure = pos != "v" or _is_verb(text, *word.span())
+                    yield Expression(start, end, pos if is_sure else None)
+                elif self._are_bound(words) and _is_verb(text, *word.span()):
+                    following = WORD.match(text, end + 1) if words[1] == "to" else None
+                    if not (following and _is_verb(text, *following.span())):  # an infinitive
+                        yield Expression(start, end, "v")
+
+    def _listed_as(self, words: list[str]) -> str | None:
+        nouns, verbs = inflection.lemmas(words[-1], "n"), inflection.lemmas(words[0], "v")
+        entries = [([*words[:-1], noun], "n") for noun in (words[-1], *nouns)]
+        entries += [*(([verb, *words[1:]], "v") for verb in verbs), (words, "r")]
+        return next((pos for each, pos in entries if self._wordnet.has(" ".join(each), pos)), None)
+
+    def _are_bound(self, words: list[str]) -> bool:
+        if len(words) != 2 or words[1] not in PREPOSITIONS:
+            return False
+        return words[1] in map(self._preposition_of, inflection.lemmas(words[0], "v"))
+
+    def _find_preposition(self, verb: str) -> str | None:
+        # A past form is mostly passive there, and then has no object.
+        forms = (inflection.inflect(verb, tag) for tag in ("VB", "VBZ", "VBG"))
+        pattern = rf"\b(?:{'|'.join(map(re.escape, forms))}) (\w+)"
+        following = Counter(self._wordnet.table["definition"].str.extract(pattern).drop_nulls())
+        if following.total() < FEWEST_USES:
+            return None
+        ((word, count),) = following.most_common(1)
+        return word if count >= LEAST_SHARE * following.total() else None
+
+
+def _is_verb(text: str, start: int, end: int) -> bool:
+    """Mostly, or here. Brill's rules alone take `consists` before `of` for a noun."""
+    word = Instance("", text, start, end, "", "", "").window(TAGGED_WORDS)
+    return lexicon.get(word.target.lower(), "").startswith("VB") or brill_pos(word) == "v"

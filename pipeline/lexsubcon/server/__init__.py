@@ -1,0 +1,1 @@
+"""`lexsubcon serve`: the library over HTTP, and the editor."""
