@@ -44,7 +44,7 @@ def test_answers_lost_to_letter_case_are_pointed_out(lexsubcon):
     ("arguments", "cause"),
     [
         ("", "required: command"),
-        ("evaluate --gold gold", "give --best, --oot, --ranked or --swords"),
+        ("evaluate --gold gold", "give --best, --oot, --ranked, --swords or --tsar"),
         ("evaluate --gold absent --best best", "absent: No such file"),
         ("evaluate --gold gold --oot best", "best, line 1"),
         ("evaluate --gold gold --best other", "none of the gold's ids"),

@@ -51,6 +51,8 @@ def _cells(line: str) -> list[str]:
 
 
 def _identifier(sentence: str, word: str) -> str:
-    """Only letters and digits count, as pandas and spreadsheets add quotes to a sentence."""
-    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", sentence).lower()))
-    return f"{'_'.join(word.split())}-{hashlib.sha256(letters.encode()).hexdigest()[:8]}"
+    """Pandas and spreadsheets put a sentence in quotes, and double its own. Those must still
+    count, as two test items differ by one alone."""
+    unquoted = re.sub('"+', '"', sentence).strip('"')
+    plain = " ".join(unicodedata.normalize("NFKD", unquoted).lower().split())
+    return f"{'_'.join(word.split())}-{hashlib.sha256(plain.encode()).hexdigest()[:8]}"
