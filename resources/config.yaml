@@ -48,6 +48,7 @@ finetuning:
   batch_size: 4
   learning_rate: 2.0e-5
   warmup: 0.1
+  dropout: true
   labels: {gold: 1.0, rarest_gold: null, synonym: 0.9, other_sense: null, wrong: null}
   adapter_rank: null
   bf16: false

@@ -67,6 +67,7 @@ rule finetune:
         batch_size=setting("finetuning.batch_size"),
         learning_rate=setting("finetuning.learning_rate"),
         warmup=setting("finetuning.warmup"),
+        dropout=setting("finetuning.dropout"),
         seed=setting("seed"),
         adapter_rank=setting("finetuning.adapter_rank"),
         bf16=setting("finetuning.bf16"),

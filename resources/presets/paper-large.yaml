@@ -14,5 +14,6 @@ finetuning:
   back_translations: 100
   epochs: 1
   adapter_rank: 8
-  learning_rate: 2.0e-4  # an adapter takes about ten times the rate of all the weights
+  learning_rate: 1.0e-4  # an adapter takes a higher rate than all the weights
+  dropout: false  # with it, this encoder learns to give every sentence the same vector
   bf16: true

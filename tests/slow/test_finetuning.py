@@ -9,7 +9,12 @@ from lexsubcon.io.manifest import read_manifest
 from lexsubcon.models.sentence_encoder import load_sentence_transformer
 from lexsubcon.substitution.training import loop
 from lexsubcon.substitution.training.back_translation import back_translate
-from lexsubcon.substitution.training.finetuning import finetune, label_pairs, measure
+from lexsubcon.substitution.training.finetuning import (
+    finetune,
+    label_pairs,
+    measure,
+    warn_of_collapse,
+)
 from lexsubcon.substitution.training.loop import Schedule
 from lexsubcon.substitution.training.pairs import build_pairs, substitutes_by_kind
 from lexsubcon.workflow.job import Job
@@ -48,6 +53,30 @@ def test_training_moves_cosines_to_their_labels_and_repeats_with_its_seed(tiny):
     assert after["other_sense_cosine"] < before["other_sense_cosine"] - 0.2
     assert after["gold_wins"] == 1
     assert after == trained(0) != trained(1)
+
+
+@pytest.mark.parametrize("dropout", [True, False])
+def test_without_dropout_a_sentence_has_one_vector_in_training(tiny, dropout):
+    model, same = load_sentence_transformer(tiny.encoder, "cpu"), []
+    model.transformers_model.embeddings.dropout.p = 0.5  # the tiny model has none
+
+    def loss(part):
+        one, other = model(model.preprocess(["a bright boy"] * 2))["sentence_embedding"]
+        same.append(torch.allclose(one, other))
+        return one.sum()
+
+    loop.train(model, [5], loss, Schedule(1, 1, 0.01, 0, seed=0, dropout=dropout))
+    assert same == [not dropout]
+
+
+def test_an_encoder_that_gives_every_sentence_one_vector_gets_a_warning(tiny, caplog):
+    model = load_sentence_transformer(tiny.encoder, "cpu")
+    before = measure(model, PAIRS)
+    warn_of_collapse(before, before)
+    assert not caplog.text
+    torch.nn.init.ones_(model.transformers_model.embeddings.word_embeddings.weight)
+    warn_of_collapse(before, measure(model, PAIRS))
+    assert "the same vector" in caplog.text
 
 
 def weights_after(tiny, epochs=3, **options):

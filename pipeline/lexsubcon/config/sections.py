@@ -91,6 +91,7 @@ class Finetuning(Section):
     batch_size: Count
     learning_rate: Annotated[float, Field(gt=0)]
     warmup: Annotated[float, Field(ge=0, lt=1)]
+    dropout: bool
     labels: Labels
     adapter_rank: OrNull[Count]
     bf16: bool

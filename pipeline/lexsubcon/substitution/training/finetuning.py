@@ -1,5 +1,6 @@
 """Fine-tunes the sentence encoder on sentence pairs, and measures it."""
 
+import logging
 import math
 from collections.abc import Mapping
 from contextlib import nullcontext
@@ -19,6 +20,8 @@ from lexsubcon.substitution.training.loop import Schedule, train
 
 CHARACTERS_PER_BATCH = 6000
 INSTANCES_MEASURED = 60  # evenly spread; all of them would take half as long as an epoch
+
+logger = logging.getLogger(__name__)
 
 
 def label_pairs(pairs: pl.DataFrame, labels: Mapping[str, float | None]) -> pl.DataFrame:
@@ -87,3 +90,11 @@ def measure(
         "gold_wins": (rivals["cosine"] > rivals["cosine_right"]).mean(),
     }
     return {name: None if mean is None else round(mean, 4) for name, mean in means.items()}
+
+
+def warn_of_collapse(before: Mapping[str, float | None], after: Mapping[str, float | None]) -> None:
+    if after["other_sense_cosine"] == 1 != before["other_sense_cosine"]:
+        logger.warning(
+            "lexsubcon: warning: the fine-tuned encoder gives every sentence the same vector, so "
+            "`sentence` ranks nothing. Set finetuning.dropout to false, or lower its learning_rate"
+        )

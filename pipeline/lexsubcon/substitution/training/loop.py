@@ -37,6 +37,7 @@ class Schedule:
     learning_rate: float
     warmup: float  # a share of all steps
     seed: int
+    dropout: bool = True
 
     def batches(self, examples: int) -> list[list[int]]:
         shuffled = np.random.default_rng(self.seed)
@@ -88,7 +89,7 @@ def train(
     done = _resume(checkpoint, optimiser) if checkpoint else Counter()
     first = done.total()
     progress, saved = Progress("training steps", len(batches) - first), time.monotonic()
-    with _training(model, bf16):
+    with _training(model, bf16, schedule.dropout):
         for step in range(first, len(batches)):
             torch.manual_seed(schedule.seed * len(batches) + step)  # for dropout
             add_gradients(batches[step])
@@ -106,13 +107,13 @@ def train(
 
 
 @contextmanager
-def _training(model: torch.nn.Module, bf16: bool) -> Iterator[None]:
+def _training(model: torch.nn.Module, bf16: bool, dropout: bool) -> Iterator[None]:
     """Frozen matrices are rounded to bf16 once, or autocast would do it in every pass."""
     layers = [each for each in model.modules() if isinstance(each, torch.nn.Linear)] if bf16 else []
     frozen = {each.weight: each.weight.data for each in layers if not each.weight.requires_grad}
     for weight, exact in frozen.items():
         weight.data = exact.bfloat16()
-    model.train()
+    model.train(dropout)
     try:
         yield
     finally:

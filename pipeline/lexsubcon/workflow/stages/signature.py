@@ -14,7 +14,7 @@ from lexsubcon.io.manifest import Split
 from lexsubcon.substitution.ranker.file import RankerFile, mismatch_warning
 from lexsubcon.workflow.job import Job
 
-FINETUNING_FINDINGS = ("examples", "before", "after", "epochs", "adapter_rank")
+FINETUNING_FINDINGS = ("examples", "before", "after", "epochs", "adapter_rank", "dropout")
 
 logger = logging.getLogger(__name__)
 

@@ -79,12 +79,15 @@ def finetune(
         precisions = finetuning.finetune(
             model, examples, steps, adapter_rank=adapter_rank, bf16=bf16, checkpoint=checkpoint
         )
+    after = finetuning.measure(model, pairs, bf16)
+    finetuning.warn_of_collapse(before, after)
     record = job.provenance_with(
         examples=len(examples),
         epochs=schedule["epochs"],
         adapter_rank=adapter_rank,
+        dropout=steps.dropout,
         before=before,
-        after=finetuning.measure(model, pairs, bf16),
+        after=after,
         precision=precisions,
     )
     base = record[job.name]["models"]["sentence_encoder"]["name"]
