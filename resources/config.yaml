@@ -41,6 +41,7 @@ gloss:
 validation:
   mode: exact
   layers: 4
+  skip_layers: 0
 finetuning:
   dataset: null
   back_translations: null

@@ -103,6 +103,7 @@ rule validation:
         window=setting("window"),
         precision=setting("precision"),
         layers=by_setting("validation.mode", exact=setting("validation.layers")),
+        skip_layers=by_setting("validation.mode", exact=setting("validation.skip_layers")),
     log:
         sharded("validation", "log"),
     benchmark:

@@ -10,6 +10,8 @@ sense_method: auto
 precision: fast
 shard_size: 200
 
+validation:
+  skip_layers: 8  # in its last layers, this model's states flip at the slightest change
 finetuning:
   back_translations: 100
   epochs: 1

@@ -10,6 +10,7 @@ from sentence_transformers import SentenceTransformer
 from torch.nn.functional import cosine_similarity
 from transformers import AutoTokenizer, BertForMaskedLM, BertForSequenceClassification
 
+from lexsubcon.core.errors import LexSubConError
 from lexsubcon.lexicon.inflection import inflect
 from lexsubcon.models.masked_lm import MaskedLM
 from lexsubcon.models.toolkit import Toolkit
@@ -217,11 +218,12 @@ def test_the_sentence_score_compares_the_two_sentences(toolkit, cosine, items):
     )
 
 
-def test_the_validation_score_weighs_each_tokens_cosine(toolkit, bert, tokenizer, items):
+@pytest.mark.parametrize("skip", [0, 3])
+def test_the_validation_score_weighs_each_tokens_cosine(toolkit, bert, tokenizer, items, skip):
     def encode(instance):
         ids, inside = tokenise(tokenizer, instance)
         output = bert(ids, output_hidden_states=True, output_attentions=True)
-        states = torch.cat([layer[0] for layer in output.hidden_states[9:13]], dim=1)
+        states = torch.cat([layer[0] for layer in output.hidden_states[9 - skip : 13 - skip]], 1)
         before, after = range(inside[0]), range(inside[-1] + 1, ids.shape[1])
         groups = [*([i] for i in before), inside, *([i] for i in after)]
         heads = [head for layer in output.attentions for head in layer[0]]
@@ -235,8 +237,13 @@ def test_the_validation_score_weighs_each_tokens_cosine(toolkit, bert, tokenizer
             pairs = zip(original, encode(substitution), strict=True)
             total = sum(w * cosine_similarity(old, new, dim=0) for (old, w), (new, _) in pairs)
             expected.append(float(total))
-    scores = validation.score(items, toolkit, layers=4)["score"]
+    scores = validation.score(items, toolkit, layers=4, skip_layers=skip)["score"]
     assert scores.to_list() == pytest.approx(expected, abs=1e-4)
+
+
+def test_skipping_every_layer_is_refused(toolkit, items):
+    with pytest.raises(LexSubConError, match=r"skip_layers is 12.* with 12 layers"):
+        validation.score(items, toolkit, layers=4, skip_layers=12)
 
 
 @pytest.mark.parametrize("feature", SCORERS, ids=lambda module: module.__name__)

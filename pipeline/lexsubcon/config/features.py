@@ -44,7 +44,7 @@ FEATURES = {
         "lexsubcon.substitution.features.validation",
         "How little the candidate changes the encoder's state for each word of the sentence.",
         models=("masked_lm",),
-        settings=("validation.layers",),
+        settings=("validation.layers", "validation.skip_layers"),
     ),
     "learned": Feature(
         "lexsubcon.substitution.features.learned",

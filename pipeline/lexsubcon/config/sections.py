@@ -74,6 +74,7 @@ class Gloss(Section):
 class Validation(Section):
     mode: Literal["exact", "slot"]
     layers: Count
+    skip_layers: Annotated[int, Field(ge=0)]
 
 
 class Labels(Section):

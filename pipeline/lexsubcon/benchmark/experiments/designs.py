@@ -74,7 +74,7 @@ def _paper_method(config: Config, weights: Mapping[str, float], scale: str, **po
         standardise=False,
         pool={"mode": "mixup", "proposals": proposals, **pool},
         proposal={"scale": scale},
-        validation={"mode": "exact"},
+        validation={"mode": "exact", "skip_layers": 0},
         outside={"candidates": None},
     )
 

@@ -1,6 +1,7 @@
 """The validation score: how little a candidate changes each token's state (section 3.4)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 
 import polars as pl
 import torch
@@ -14,7 +15,9 @@ from lexsubcon.models.wordpieces import Encoding
 from lexsubcon.substitution.features.items import Item, score_table
 
 
-def score(items: Sequence[Item], toolkit: Toolkit, *, layers: int) -> pl.DataFrame:
+def score(
+    items: Sequence[Item], toolkit: Toolkit, *, layers: int, skip_layers: int = 0
+) -> pl.DataFrame:
     lm = toolkit.model("masked_lm", MaskedLM)
     originals, substituted, owners = [], [], []
     for owner, item in enumerate(items):
@@ -26,7 +29,7 @@ def score(items: Sequence[Item], toolkit: Toolkit, *, layers: int) -> pl.DataFra
 
     # The attention takes one pass for an item, so only the states need to be fast.
     fast = toolkit.precision != "fp32" and lm.has_fast_runner
-    encoder = toolkit.fast_model("masked_lm", TokenEncoder) if fast else lm
+    encoder = toolkit.fast_model("masked_lm", _loader(skip_layers)) if fast or skip_layers else lm
     attention = lm.attention(originals)
     references = {
         owner: (_aligned(states, originals[owner]), _weights(attention[owner], originals[owner]))
@@ -38,6 +41,11 @@ def score(items: Sequence[Item], toolkit: Toolkit, *, layers: int) -> pl.DataFra
         cosines = cosine_similarity(reference, _aligned(states, substituted[index]), dim=-1)
         scores[index] = float(weights @ cosines)
     return score_table(items, scores)
+
+
+@cache  # the toolkit knows a loaded model by its loader
+def _loader(skip_layers: int) -> Callable[..., TokenEncoder]:
+    return partial(TokenEncoder, skip_layers=skip_layers)
 
 
 def _aligned(states: Tensor, encoding: Encoding) -> Tensor:
