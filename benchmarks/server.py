@@ -1,6 +1,9 @@
 """`lexsubcon serve` on loopback: one word against the library, 16 clients, and memory.
 
-python benchmarks/server.py [REQUESTS]
+python benchmarks/server.py [REQUESTS [TARGETS]]
+
+Memory is read over REQUESTS that go round TARGETS different targets. With few, the caches of
+words fill at once, and only a leak would show.
 """
 
 import re
@@ -78,7 +81,7 @@ def memory(url: str, queries: list[Query], count: int, server: psutil.Process) -
             print(f"after {done} requests: {server.memory_info().rss / 1e9:.2f} GB")
 
 
-def main(count: int) -> None:
+def main(count: int = 2000, targets: int | None = None) -> None:
     coinco = read_manifest().datasets["coinco"]
     rows = read_split(coinco.splits["dev"], coinco.encoding)
     words = (row for row in rows if row["text"][row["start"] : row["end"]].isalpha())
@@ -91,10 +94,10 @@ def main(count: int) -> None:
         )
         for measure in (one_word, many_clients, beside_a_long_text):
             measure(url, spread)
-        memory(url, queries, count, server)
+        memory(url, queries[:targets], count, server)
     finally:
         server.terminate()
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 2000)
+    main(*map(int, sys.argv[1:]))

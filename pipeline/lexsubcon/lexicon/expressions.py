@@ -29,7 +29,7 @@ class Expression(NamedTuple):
 class Expressions:
     def __init__(self, wordnet: WordNet) -> None:
         self._wordnet = wordnet
-        self._preposition_of = lru_cache(maxsize=None)(self._find_preposition)
+        self._preposition_of = lru_cache(maxsize=100_000)(self._find_preposition)
 
     def find(self, text: str) -> Iterator[Expression]:
         """In the text's order, with the longer first. They may overlap."""

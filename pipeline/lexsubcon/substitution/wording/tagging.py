@@ -48,7 +48,7 @@ class Tagger:
         self._lm = toolkit.fast_model("masked_lm", ProposalLM)
         self._words = list(self._lm.vocabulary)
         self._tokens = np.array(list(self._lm.vocabulary.values()))
-        self._tag_shares = lru_cache(maxsize=None)(self._compute_tag_shares)
+        self._tag_shares = lru_cache(maxsize=100_000)(self._compute_tag_shares)
 
     def tag(self, targets: Mapping[str, Target]) -> list[Slot]:
         """A slot for each target, whose key becomes the instance's id."""
