@@ -1,4 +1,4 @@
-"""How the time of `suggest_all` grows with the text, on CoInCo dev's sentences.
+"""How the time of `suggest_all` grows with the text, on CoInCo dev's 72,000 characters.
 
 python benchmarks/whole_text.py [CHARACTERS...]
 """
@@ -31,4 +31,4 @@ def main(sizes: list[int]) -> None:
 
 
 if __name__ == "__main__":
-    main(list(map(int, sys.argv[1:])) or [10_000, 100_000])
+    main(list(map(int, sys.argv[1:])) or [10_000, 72_000])
