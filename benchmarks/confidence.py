@@ -1,4 +1,4 @@
-"""Whether the confidence means the same in every sentence, on data that the ranker never saw.
+"""Whether the ranker's confidence means the same in every sentence, on data that it never saw.
 
 Run `python benchmarks/confidence.py RUN`, with a finished run's folder such as results/ls07.
 """
@@ -9,8 +9,9 @@ from pathlib import Path
 import polars as pl
 
 from lexsubcon.io import tables
+from lexsubcon.substitution.ranking import KEYS
 from lexsubcon.substitution.training.ranker_fitting import label
-from lexsubcon.substitution.wording.presenting import DEFAULT_TOP, with_confidence
+from lexsubcon.substitution.wording.presenting import DEFAULT_TOP
 
 
 def main(run: str = "results/ls07") -> None:
@@ -18,7 +19,8 @@ def main(run: str = "results/ls07") -> None:
         tables.read(Path(run, f"{name}.parquet"))
         for name in ("instances", "ranking", "features/learned")
     )
-    shown = with_confidence(ranking.filter(pl.col("rank") <= DEFAULT_TOP), learned)
+    rated = learned.select(*KEYS, confidence=1 / (1 + (-pl.col("score")).exp()))
+    shown = ranking.filter(pl.col("rank") <= DEFAULT_TOP).join(rated, on=KEYS)
     shown = shown.with_columns(label(shown, instances)["label"])
     bands = shown.group_by(band=(pl.col("confidence") * 5).floor() / 5).agg(
         pl.len(), pl.col("confidence", "label").mean(), given=(pl.col("label") > 0).mean()

@@ -20,10 +20,10 @@ dependencies:
   - pip
   # conda-forge lacks these, or has only older releases.
   - pip:
+      - breame>=0.1.2,<0.2
       - filelock>=4.7,<5
       - glin-profanity>=4.1,<5
       - huggingface-hub>=2.8,<3
-      - inflect>=7.6,<8
       - lemminflect>=0.2.3,<0.3
       - nltk>=3.10.4,<4
       - onnx>=1.24,<2

@@ -14,6 +14,7 @@ outside:
   keep_own: true
 models:
   entailment: cross-encoder/nli-MiniLM2-L6-H768
+  causal_lm: openai-community/gpt2
   stand_ins: {}
 
 features: [proposal, gloss, sentence, validation]

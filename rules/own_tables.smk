@@ -27,20 +27,46 @@ rule tagging:
         RUN_STAGE
 
 
+rule check_fit:
+    """Choose each candidate's form, and correct its confidence by how well it fits the sentence."""
+    input:
+        instances=made_by("instances"),
+        candidates=made_by("candidates"),
+        learned=only_if(lambda run: "learned" in run.config.features, made_by("learned")),
+        wordnet=made_by("wordnet"),
+        models=from_run(lambda run: models_of(run, *run.config.checking_roles())),
+    output:
+        table=sharded("check_fit"),
+    params:
+        stage=stage("own_tables.check_fit"),
+        precision=setting("precision"),
+    log:
+        sharded("check_fit", "log"),
+    benchmark:
+        sharded("check_fit", "benchmark.tsv")
+    threads: gpu_threads
+    resources:
+        **MODEL_JOB,
+    conda:
+        ENVIRONMENT
+    shell:
+        RUN_STAGE
+
+
 rule substitutes:
     """Write the table again, with substitutes that fit each text."""
     input:
         texts=given_file(lambda run: run.table.path),
         instances=merged("instances"),
         ranking=made_by("rank"),
-        learned=only_if(lambda run: "learned" in run.config.features, merged("features/learned")),
-        wordnet=made_by("wordnet"),
+        checks=made_by("check_fit"),
     output:
         csv=result("substitutes.csv"),
         jsonl=result("substitutes.jsonl"),
     params:
         stage=stage("own_tables.substitutes"),
         weights=setting("weights"),
+        standardise=setting("standardise"),
     log:
         result_log("substitutes"),
     localrule: True

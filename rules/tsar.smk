@@ -33,7 +33,7 @@ rule rank_tsar:
         instances=merged("instances"),
         candidates=merged("candidates"),
         features=merged_features(),
-        wordnet=made_by("wordnet"),
+        checks=made_by("check_fit"),
     output:
         table=result("ranking.parquet"),
         tsar=result("predictions.tsv"),

@@ -95,7 +95,8 @@ function panelFor(target) {
   if (!answer) return { title, message: answers.isLost ? "Waiting for the server." : "Looking…" };
   if (answer.error) return { title, message: "Select a whole word or a short phrase." };
   const none = simpler.checked ? "No simpler word keeps the meaning here." : "Nothing else fits here.";
-  return { title, message: answer.value.substitutes.length ? "" : none, found: answer.value };
+  const { target_warning: why, substitutes } = answer.value;
+  return { title, message: why ? `Take care: ${why}.` : substitutes.length ? "" : none, found: answer.value };
 }
 
 function showStatus(hard) {
@@ -110,16 +111,18 @@ function showStatus(hard) {
   warning.hidden = !message;
 }
 
-// The substitute's text is the whole sentence, in which an `a` or `an` may have changed too.
+// The substitute's text is the whole sentence, in which an article or a possessive may have changed too.
 function take({ sentence, from }, { text, word }, found) {
   const old = box.value.slice(sentence.start, sentence.start + sentence.text.length);
   const end = [...old].slice(0, found.end).join("").length;
   let same = 0;
   while (same < from - sentence.start && old[same] === text[same]) same++;
+  let kept = 0;
+  while (kept < old.length - end && old.at(-kept - 1) === text.at(-kept - 1)) kept++;
   box.focus({ preventScroll: true });
-  box.setSelectionRange(sentence.start + same, sentence.start + end);
+  box.setSelectionRange(sentence.start + same, sentence.start + old.length - kept);
   // Unlike setRangeText, this joins the browser's own undo history.
-  document.execCommand("insertText", false, text.slice(same, text.length - (old.length - end)));
+  document.execCommand("insertText", false, text.slice(same, text.length - kept));
   done.textContent = `“${old.slice(from - sentence.start, end)}” is now “${word}”.`;
 }
 

@@ -39,8 +39,10 @@ function rowOf(found, substitute, place) {
 }
 
 function showPreview(found, substitute) {
-  const after = [...found.text].slice(found.end).join("");
-  const before = substitute.text.slice(0, substitute.text.length - after.length - substitute.word.length);
+  // The article before it may have lost or gained a letter.
+  const start = [...found.text].slice(0, found.start).join("").length;
+  const at = [start, start + 1, start - 1].find((each) => substitute.text.startsWith(substitute.word, each));
+  const [before, after] = [substitute.text.slice(0, at), substitute.text.slice(at + substitute.word.length)];
   preview.replaceChildren(
     before.length > PREVIEWED ? before.slice(-PREVIEWED).replace(/^\S*/, "…") : before,
     element("b", "", substitute.word),

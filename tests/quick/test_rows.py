@@ -214,6 +214,12 @@ def test_the_input_and_its_columns_are_never_overwritten(tmp_path):
         converted(saved(tmp_path, "b.csv", "text,error\na,b"), "c.csv")
 
 
+@pytest.mark.parametrize("name", ["b.jsonl", "b.csv"])
+def test_a_users_own_column_target_warning_is_kept(tmp_path, name):
+    written = converted(saved(tmp_path, "a.csv", "text,target_warning\na,mine"), name)
+    assert "mine" in written.read_text()
+
+
 def test_a_datasets_table_has_gold_answers_or_names_its_bad_rows(tmp_path):
     content = "text;Gold\n*a*;Clever 3, smart, call off 2\n*b*;\n"
     entries = read_table(saved(tmp_path, "a.csv", content))

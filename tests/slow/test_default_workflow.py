@@ -148,7 +148,7 @@ def test_a_ranker_is_built_from_a_users_data_and_models_and_then_used(checkout, 
 
 def test_a_users_table_gets_substitutes_and_metrics_for_the_rows_with_gold(checkout, first_run):
     run = checkout.run("features=[learned]", target="results/texts/metrics.json")
-    assert {"tagging", "learned", "substitutes"} <= run.rules
+    assert {"tagging", "learned", "check_fit", "substitutes"} <= run.rules
     folder = checkout.root / "results/texts"
     rows = list(map(json.loads, (folder / "substitutes.jsonl").read_text().splitlines()))
     assert [(row["Id"], row["lemma"], len(row["substitutes"])) for row in rows] == [
@@ -156,6 +156,7 @@ def test_a_users_table_gets_substitutes_and_metrics_for_the_rows_with_gold(check
         ("008", "huge", 1),
         ("009", "car", 10),
     ]
+    assert list(rows[2]["substitutes"][0]["features"]) == ["learned", "fit"]
     assert "It was an enormous error." in (folder / "substitutes.csv").read_text()
     result = json.loads((folder / "metrics.json").read_text())
     assert (result["instances"], result["scored_items"], result["metrics"]["best"]) == (3, 2, 50)

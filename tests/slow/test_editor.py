@@ -61,6 +61,17 @@ def test_click_take_undo_and_copy(page):
     assert page.locator("#marks b").count() == 0
 
 
+def test_a_possessive_is_mended_and_a_name_gets_a_warning(page):
+    page.fill("#text", "We hung up the ladies' coats in London.")
+    page.mouse.click(*place_of(page, "ladies"))
+    option(page, "women").hover()
+    expect(page.locator("#preview")).to_have_text("We hung up the women's coats in London.")
+    option(page, "women").click()
+    expect(page.locator("#text")).to_have_value("We hung up the women's coats in London.")
+    page.mouse.dblclick(*place_of(page, "London"))
+    expect(page.locator("#note")).to_have_text("Take care: it is a name.")
+
+
 def test_the_keyboard_alone_goes_from_word_to_word_and_takes_one(page):
     page.keyboard.press("Control+,")
     expect(page.locator("#word")).to_have_text("looked into")

@@ -1,10 +1,14 @@
 """What makes a substitute usable, short of the models: its lemma, its wording, and screening."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lexsubcon.lexicon.articles import article_for
 from lexsubcon.lexicon.readings import Reading, candidate_lemma, readings
+from lexsubcon.lexicon.varieties import is_british
 from lexsubcon.substitution.wording.fitting import Slot
 from lexsubcon.substitution.wording.screening import Screen
 from support import marked
@@ -32,11 +36,50 @@ from support import marked
         ("THE *CEO* LEFT", "ceo.n", "boss", "THE BOSS LEFT"),
         ("two *kids*", "kid.n", "child", "two children"),
         ("a *local* firm", "local.a", "american", "an American firm"),
+        ("an <em>*awful*</em> car", "awful.a", "terrible", "a <em>terrible</em> car"),
+        ("The *ladies*' coats.", "lady.n", "woman", "The women's coats."),
+        ("The *men*\u2019s coats.", "man.n", "guy", "The guys\u2019 coats."),
+        ("The *chief*'s coat.", "chief.n", "boss", "The boss's coat."),
+        ("Say 'the *ladies*' now.", "lady.n", "woman", "Say 'the women' now."),
+        ("two *animals*", "animal.n", "ox", "two oxen"),
+        ("two *kids*", "kid.n", "passer-by", "two passers-by"),
+        ("two *kids*", "kid.n", "attorney general", "two attorneys general"),
+        ("two *kids*", "kid.n", "fire chief", "two fire chiefs"),
+        ("They *filmed* it.", "film.v", "reshoot", "They reshot it."),
+        ("They *filmed* it.", "film.v", "double check", "They double checked it."),
+        ("They *filmed* it.", "film.v", "cancel", "They canceled it."),
     ],
 )
 def test_a_substitute_takes_the_targets_form_and_capitals(wordnet, text, key, lemma, expected):
     slot = Slot(marked(text, key))
-    assert slot.rewrite(slot.word(lemma, wordnet)) == expected
+    assert slot.rewrite(slot.forms(lemma, wordnet)[0].word) == expected
+
+
+@pytest.mark.parametrize(
+    ("article", "words"),
+    [
+        ("a", "URL,unary,eulogy,one-off,NASA probe,100,180,U-turn,useful,hotel,\u6771"),
+        ("an", "SOS,18-year-old,80,11000,heir,unusual,unalarmed,X-ray,HTML page,\u00e9lite,MRI"),
+    ],
+)
+def test_the_article_goes_by_the_first_sound(article, words):
+    assert [word for word in words.split(",") if article_for(word) != article] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Check the story in my favourite *book*.", ["colour", "travelled", "analyses", "check"]),
+        ("The dialogue of a *book*.", ["color", "traveled", "analyses", "check"]),
+    ],
+)
+def test_a_substitute_has_the_texts_own_spelling(wordnet, text, expected):
+    asked = [("color", "n", "NN"), ("travel", "v", "VBD"), ("analysis", "n", "NNS")]
+    found = []
+    for lemma, pos, tag in [*asked, ("check", "n", "NN")]:
+        slot = Slot(replace(marked(text, "book.n"), pos=pos, tag=tag), british=is_british(text))
+        found.append(slot.forms(lemma, wordnet)[0].word)
+    assert found == expected
 
 
 @given(*[st.text(st.characters(exclude_characters="*aA"), max_size=30)] * 2)
@@ -98,7 +141,7 @@ def test_a_word_has_its_readings(wordnet, word, reading):
 )
 def test_the_screen_drops_offence_opposites_and_the_target(wordnet, text, key, kept, dropped):
     words = f"{kept},{dropped}".split(",")
-    passing = [word for word in words if Screen(wordnet).passes(word, marked(text, key))]
+    passing = [word for word in words if Screen(wordnet).passes(word, marked(text, key), word)]
     assert passing == kept.split(",")
 
 
@@ -109,4 +152,4 @@ def test_a_comparative_is_read_as_one_though_wordnet_lists_it(wordnet):
 def test_users_block_and_allow_words(wordnet):
     screen = Screen(wordnet, ["Guys", "old  boy"], allow_offensive=True)
     words = ["guy", "wise guy", "old boy", "boy", "asshole"]
-    assert [w for w in words if screen.passes(w, marked("*man*", "man.n"))] == ["boy", "asshole"]
+    assert [w for w in words if screen.passes(w, marked("*man*", "man.n"), w)] == ["boy", "asshole"]

@@ -65,7 +65,7 @@ def test_awkward_texts_get_ten_whole_distinct_words_and_stay_as_they_are(substit
         assert re.fullmatch(r"[A-Za-z][A-Za-z' -]*", each.word)
         assert each.text == left + each.word + right
         assert math.isfinite(each.score)
-        assert each.features == {"learned": each.score}
+        assert each.score == pytest.approx(each.features["learned"] + each.features["fit"])
     confidences = [each.confidence for each in found.substitutes]
     assert 1 > confidences[0] > confidences[-1] > 0
 
@@ -181,7 +181,7 @@ def test_augmenting_uses_only_confident_substitutes_and_keeps_the_labels(substit
         for each in substituter.suggest(text, target=word).substitutes
         if each.confidence >= 0.5
     }
-    assert {(c.old, c.new) for each in found for c in each.changes} == sure | {("an", "a")}
+    assert {(c.old, c.new) for each in found for c in each.changes} <= sure | {("an", "a")}
     tagged = Example(["an", "awful", "film"], tags=["O", "O", "B-WORK"])
     assert ["a", "terrible", "film"] in [each.tokens for each in substituter.augment(tagged)]
     assert substituter.augment(text, protected=["bought", "awful", "cars"]) == []
@@ -307,7 +307,7 @@ def test_weights_an_encoder_and_blocked_words_work_offline(substituter, monkeypa
     found = suggest.make_substituter(options).suggest(BRIGHT)
     assert {"smart", "clever"} <= set(words(substituter.suggest(BRIGHT))) - set(words(found))
     for each in found.substitutes:
-        assert list(each.features) == ["gloss", "sentence", "learned"]
+        assert list(each.features) == ["gloss", "sentence", "learned", "fit"]
         assert sum(each.features.values()) == pytest.approx(each.score)
 
 

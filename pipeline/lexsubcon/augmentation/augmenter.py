@@ -63,8 +63,11 @@ class Augmenter:
             each
             for each in found.substitutes
             if (each.confidence or 0) >= self._variation.min_score
-            and self._eligibility.admits(each.word)
-            and not re.search(rf"\b{re.escape(each.word)}\b", nearby)  # `large and large`
+            and not found.target_warning
+            and each.word[0].isupper() == found.target[0].isupper()
+            and self._eligibility.admits(each.word[:1].lower() + each.word[1:])
+            and each.text.endswith(each.word + found.text[found.end :])  # the same possessive
+            and not re.search(rf"\b{re.escape(each.word.lower())}\b", nearby)  # `large and large`
             and (passage.tokens is None or each.word.isalpha())
         ]
         for each in close_ones(found, usable, self._engine):

@@ -33,7 +33,7 @@ def close_ones(
 
 
 def _valence(word: str, lemma: str) -> float:
-    return _valences().get(word, _valences().get(lemma, 0))
+    return _valences().get(word.lower(), _valences().get(lemma, 0))
 
 
 @cache

@@ -23,15 +23,14 @@ class Eligibility:
         return coverage(text, spans)
 
     def targets(self, passage: Passage, frozen: bytearray) -> list[Span]:
-        """Nobody reads the variants, so expressions and words with a capital stay as they are."""
+        """Nobody reads the variants, so expressions stay as they are."""
         text, tokens = passage.text, None if passage.tokens is None else set(passage.tokens)
         return [
             (start, end)
             for start, end in ((each.start, each.end) for each in self._finder.find(text))
-            if text[start].islower()
-            and not any(frozen[start:end])
+            if not any(frozen[start:end])
             and (tokens is None or (start, end) in tokens)
-            and not self._is_protected(text[start:end])
+            and not self._is_protected(text[start:end].lower())
         ]
 
     def admits(self, substitute: str) -> bool:

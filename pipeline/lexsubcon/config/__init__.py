@@ -186,10 +186,16 @@ class Config(Section):
         return [self.pool_builder()[0], *(declared[name].module for name in self.computed())]
 
     def hub_roles(self) -> list[str]:
-        """The hub models that the pool and those features need."""
+        """The hub models that `suggest` needs, for the pool, those features and the check."""
         declared = self.declared_features()
         roles = {role for name in self.computed() for role in declared[name].models}
-        return sorted({"masked_lm", "senses", *roles} - {"finetuned_encoder"})
+        return sorted(
+            {"masked_lm", "senses", *roles, *self.checking_roles()} - {"finetuned_encoder"}
+        )
+
+    def checking_roles(self) -> list[str]:
+        """The models that check a substitute's fit. The second only corrects a confidence."""
+        return ["causal_lm", *["entailment"] * ("learned" in self.features)]
 
     def options(self, feature: Feature) -> dict[str, Any]:
         return {key.rpartition(".")[2]: self.value(key) for key in feature.settings}

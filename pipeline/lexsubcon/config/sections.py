@@ -43,6 +43,7 @@ class Models(Section):
     gloss_encoder: Name
     sentence_encoder: Name
     entailment: Name
+    causal_lm: Name
     translator: Translators
     stand_ins: dict[Name, OrNull[Name]]  # by the name of the model that the hub may refuse
 

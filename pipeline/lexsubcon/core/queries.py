@@ -57,6 +57,7 @@ class Target:
     tag: str | None = None
     lemma: str | None = None
     candidates: tuple[str, ...] = ()
+    british: bool | None = None  # the spelling of the whole text, if this is only an excerpt
 
 
 @dataclass(frozen=True)

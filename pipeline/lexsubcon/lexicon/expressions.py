@@ -15,6 +15,12 @@ from lexsubcon.lexicon.wordnet import WordNet
 
 WORD = re.compile(r"\w+")
 PREPOSITIONS = {"of", "with", "on", "upon", "to", "from", "for", "in", "into", "at", "about"}
+PARTICLES = {"up", "down", "out", "off", "away", "back", "over", "on", "in", "around", "through"}
+AFTER_OBJECT = re.compile(
+    r" (?:me|you|him|her|it|us|them|this|that|(?:the|an?|my|your|his|her|our|their) \w+(?: \w+)??)"
+    rf" ({'|'.join(sorted(PARTICLES))})\b(?! (?:the|an?)\b)"
+)
+NEXT_WORD = re.compile(r" (\w+)")
 # A verb needs a preposition if that follows it this often in WordNet's definitions.
 FEWEST_USES, LEAST_SHARE = 3, 0.75
 TAGGED_WORDS = 5  # on each side
@@ -47,6 +53,33 @@ class Expressions:
                     following = WORD.match(text, end + 1) if words[1] == "to" else None
                     if not (following and _is_verb(text, *following.span())):  # an infinitive
                         yield Expression(start, end, "v")
+
+    def around(self, instance: Instance) -> str | None:
+        """The expression of which the target is only a part, even across an object."""
+        near = instance.window(TAGGED_WORDS)
+        for start, end, pos in self.find(near.text):
+            is_part = start <= near.start and near.end <= end and end - start > len(near.target)
+            if pos and is_part:
+                return near.text[start:end]
+        split, following = AFTER_OBJECT.match(near.right), NEXT_WORD.match(near.right)
+        if split and near.pos == "v" and self._wordnet.has(f"{near.lemma} {split[1]}", "v"):
+            return f"{near.lemma} {split[1]}"
+        is_bound = following and following[1] in PREPOSITIONS and near.pos == "r"  # `instead of`
+        if following and is_bound and following[1] == self._preposition_of(near.lemma):
+            return f"{near.target} {following[1]}"
+        return None
+
+    def completions(self, verb: str, instance: Instance) -> list[str]:
+        """The verb with each preposition that makes it a synonym or hypernym of the target."""
+        following = NEXT_WORD.match(instance.text, instance.end)
+        if instance.pos != "v" or not following or following[1] in PREPOSITIONS:
+            return []
+        wordnet = self._wordnet
+        related = (*wordnet.synonyms(instance.lemma, "v"), *wordnet.hypernyms(instance.lemma, "v"))
+        parts = (phrase.partition(" ") for phrase in dict.fromkeys(related))
+        return [
+            f"{verb} {rest}" for head, _, rest in parts if head == verb and rest in PREPOSITIONS
+        ]
 
     def _listed_as(self, words: list[str]) -> str | None:
         nouns, verbs = inflection.lemmas(words[-1], "n"), inflection.lemmas(words[0], "v")

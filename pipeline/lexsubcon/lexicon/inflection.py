@@ -74,7 +74,9 @@ def lemmas(word: str, pos: str) -> tuple[str, ...]:
 
 def fitting_tags(word: str, lemma: str, pos: str) -> list[str]:
     """The tags under which `word` is a form of `lemma`."""
-    return [tag for tag in TAGS[pos] if word == inflect(lemma, tag) or word in _listed(lemma, tag)]
+    return [
+        tag for tag in TAGS[pos] if word == inflect(lemma, tag) or word in listed_forms(lemma, tag)
+    ]
 
 
 def infer_tag(text: str, start: int, end: int, lemma: str, pos: str) -> str:
@@ -91,7 +93,8 @@ def infer_tag(text: str, start: int, end: int, lemma: str, pos: str) -> str:
     return fitting[0]
 
 
-def _listed(word: str, tag: str) -> tuple[str, ...]:
+@lru_cache(maxsize=100_000)
+def listed_forms(word: str, tag: str) -> tuple[str, ...]:
     if (word, tag) == ("be", "VB"):
         return ("am", "are")
     return tuple(lemminflect.getInflection(word, tag, inflect_oov=False))

@@ -24,6 +24,7 @@ SCHEMA = pl.Schema(
         "topic": pl.String(),  # the lexicographer's file, such as verb.motion
         "spellings": pl.List(pl.String),  # the lemmas with their capitals
         "offensive": pl.List(pl.String),  # the lemmas labelled obscene or disparaging in this sense
+        "irregular": pl.List(pl.List(pl.String)),  # each lemma's forms in the exception lists
     }
 )
 
@@ -44,6 +45,7 @@ class Synset:
     topic: str
     spellings: list[str]
     offensive: list[str]
+    irregular: list[list[str]]
 
     @property
     def gloss(self) -> str:
@@ -93,6 +95,10 @@ class WordNet:
         senses = self.senses(lemma, pos) if self.has(lemma, pos) else []
         spellings = [sense.spellings[sense.lemmas.index(lemma)] for sense in senses]
         return spellings[0] if spellings and lemma not in spellings else lemma
+
+    def irregular_forms(self, lemma: str, pos: str) -> list[str]:
+        senses = self.senses(lemma, pos) if self.has(lemma, pos) else []
+        return senses[0].irregular[senses[0].lemmas.index(lemma)] if senses else []
 
     def synonyms(self, lemma: str, pos: str) -> list[str]:
         return [word for word in _words(self.senses(lemma, pos)) if word != lemma]

@@ -1,6 +1,7 @@
 """Reads WordNet's database files into one table, which loads far faster than they do."""
 
 import warnings
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from nltk.corpus.reader.wordnet import WordNetCorpusReader
 from lexsubcon.lexicon.wordnet import SCHEMA
 
 OFFENSIVE_USAGES = {"obscenity.n.02", "ethnic_slur.n.01", "disparagement.n.01"}
+EXCEPTION_LISTS = {"n": "noun.exc", "v": "verb.exc"}
 
 
 class EnglishReader(WordNetCorpusReader):  # type: ignore[misc]
@@ -44,6 +46,7 @@ def read_wordnet(folder: Path) -> pl.DataFrame:
 def _rows(folder: Path) -> Iterator[dict[str, Any]]:
     index = (folder / "index.sense").read_text(encoding="utf-8").splitlines()
     usage = {key: (int(number), int(count)) for key, _, number, count in map(str.split, index)}
+    irregular = _irregular_forms(folder)
     for synset in open_reader(folder).all_eng_synsets():
         # The index has one key for two casings, like ddC and DDC.
         lemmas = {_spelling(each).lower(): each for each in synset.lemmas() if each.key() in usage}
@@ -68,7 +71,18 @@ def _rows(folder: Path) -> Iterator[dict[str, Any]]:
                 for word, lemma in lemmas.items()
                 if OFFENSIVE_USAGES & set(_names(synset.usage_domains() + _usages(lemma)))
             ],
+            "irregular": [irregular[word, synset.pos()] for word in words],
         }
+
+
+def _irregular_forms(folder: Path) -> dict[tuple[str, str], list[str]]:
+    forms = defaultdict(list)
+    for pos, name in EXCEPTION_LISTS.items():
+        for line in (folder / name).read_text(encoding="utf-8").splitlines():
+            form, *lemmas = (each.replace("_", " ") for each in line.split())
+            for lemma in lemmas:
+                forms[lemma, pos].append(form)
+    return forms
 
 
 def _spelling(lemma: Any) -> str:

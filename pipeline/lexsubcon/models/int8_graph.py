@@ -1,4 +1,4 @@
-"""A BERT-style encoder as an ONNX graph with int8 matrix products.
+"""A BERT-style encoder, or GPT-2, as an ONNX graph with int8 matrix products.
 
 ONNX Runtime's own quantiser takes one range for a whole batch, so a score would depend on what
 else is in it. Here every token has its own range, and its states are the same in any company.
@@ -65,11 +65,16 @@ class Graph:
         gain, shift = as_array(norm.weight), as_array(norm.bias)
         return self.node("LayerNormalization", inputs, gain, shift, epsilon=norm.eps)
 
-    def serialise(self, inputs: list[str], outputs: list[str]) -> bytes:
-        given, results = (
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
-            for names in (inputs, outputs)
+    def serialise(
+        self, inputs: list[str], outputs: list[str], indices: Sequence[str] = ()
+    ) -> bytes:
+        """`indices` are further inputs, of whole numbers."""
+        floats, whole = TensorProto.FLOAT, TensorProto.INT64
+        given, results, numbers = (
+            [helper.make_tensor_value_info(name, kind, None) for name in names]
+            for names, kind in ((inputs, floats), (outputs, floats), (indices, whole))
         )
+        given += numbers
         graph = helper.make_graph(self._nodes, "lexsubcon", given, results, self._constants)
         versions = [helper.make_opsetid("", 20), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
         model = helper.make_model(graph, opset_imports=versions, ir_version=10)
@@ -139,6 +144,28 @@ def head_graph(head: Sequence[Any], outliers: Outliers) -> bytes:
     (transformed,) = graph.project("states", transform)
     normalised = graph.normalise(graph.node("Gelu", transformed), norm)
     return graph.serialise(["states"], graph.project(normalised, decoder))
+
+
+def gpt2_graph(model: Any, outliers: Outliers) -> bytes:
+    """From `embeddings` and a `bias` to the log-probabilities of `pairs` of a row and a token.
+
+    Only the `rows` are decoded, and the pairs count within those.
+    """
+    graph, states, width = Graph(outliers), "embeddings", model.config.hidden_size
+    for block in model.base_model.h:
+        (joined,) = graph.project(graph.normalise(states, block.ln_1), block.attn.c_attn)
+        firsts = range(0, 3 * width, width)
+        projected = [graph.node("Slice", joined, [at], [at + width], [-1]) for at in firsts]
+        (attended,) = graph.project(_attend(graph, projected, model.config), block.attn.c_proj)
+        states = graph.node("Add", states, attended)
+        (wide,) = graph.project(graph.normalise(states, block.ln_2), block.mlp.c_fc)
+        activated = graph.node("Gelu", wide, approximate="tanh")
+        (narrow,) = graph.project(activated, block.mlp.c_proj, floor=GELU_FLOOR)
+        states = graph.node("Add", states, narrow)
+    wanted = graph.node("Gather", graph.node("Squeeze", states, [0]), "rows")
+    (logits,) = graph.project(graph.normalise(wanted, model.base_model.ln_f), model.lm_head)
+    chosen = graph.node("GatherND", graph.node("LogSoftmax", logits), "pairs")
+    return graph.serialise(["embeddings", "bias"], [chosen], ["rows", "pairs"])
 
 
 def _attend(graph: Graph, projected: list[str], config: Any) -> str:

@@ -9,17 +9,19 @@ from lexsubcon.core.instances import MAX_CHARACTERS_PER_WORD
 from lexsubcon.core.queries import Ask, Target, locate
 from lexsubcon.core.vectors import Floats
 from lexsubcon.lexicon.english import looks_foreign
+from lexsubcon.lexicon.varieties import is_british
 from lexsubcon.models.sentence_encoder import SentenceEncoder
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.substitution.method import compute_tables, rank_tables
 from lexsubcon.substitution.suggestions import Suggestion
+from lexsubcon.substitution.wording.checking import Checker
 from lexsubcon.substitution.wording.fitting import LOOK_BACK
-from lexsubcon.substitution.wording.presenting import present, with_confidence
+from lexsubcon.substitution.wording.presenting import present
 from lexsubcon.substitution.wording.screening import Screen
 from lexsubcon.substitution.wording.tagging import WINDOW, Tagger
 from lexsubcon.substitution.wording.targets import TargetFinder
 
-WARM_UP = "It was a *bright* day."
+WARM_UP = "She *set* a bright lamp there."
 NEARBY = 150  # characters
 
 logger = logging.getLogger(__name__)
@@ -38,7 +40,8 @@ class Engine:
         self._reach = max(config.window, WINDOW) * MAX_CHARACTERS_PER_WORD + LOOK_BACK
         self._warned = False
         self._tagger = Tagger(toolkit)
-        self._screen = Screen(self.wordnet, blocked, allow_offensive)
+        screen = Screen(self.wordnet, blocked, allow_offensive)
+        self._checker = Checker(toolkit, screen, self.finder.expressions)
         self.suggest([Ask(locate(WARM_UP), 1)])  # loads the other models
 
     def suggest(self, asks: Sequence[Ask]) -> list[Suggestion]:
@@ -47,8 +50,9 @@ class Engine:
         slots = self._tagger.tag({str(number): each.target for number, each in enumerate(asks)})
         instances = [slot.instance for slot in slots]
         tables = compute_tables(instances, toolkit, config, config.features)
-        ranking = with_confidence(rank_tables(tables, config), tables.get("learned"))
-        return list(present(slots, ranking, config.weights, toolkit.wordnet, self._screen, asks))
+        checks = self._checker.check(slots, tables["candidates"], tables.get("learned"))
+        ranking = rank_tables(tables, config)
+        return list(present(slots, ranking, checks, config.weights, config.standardise, asks))
 
     def embed(self, words: Sequence[str]) -> dict[str, Floats]:
         return self.toolkit.fast_model("senses", SentenceEncoder).embed(words)
@@ -57,7 +61,8 @@ class Engine:
         """With all that the models see. A whole text would be copied for each substitute."""
         first = max(0, target.start - self._reach)
         text = target.text[first : target.end + self._reach]
-        return replace(target, text=text, start=target.start - first, end=target.end - first)
+        start, end = target.start - first, target.end - first
+        return replace(target, text=text, start=start, end=end, british=is_british(target.text))
 
     def _warn_if_foreign(self, asks: Sequence[Ask]) -> None:
         targets = (each.target for each in asks)

@@ -27,6 +27,7 @@ class Suggestion:
     lemma: str
     pos: str  # n, v, a or r
     substitutes: list[Substitute]  # best first
+    target_warning: str | None = None  # why the target is a poor one, such as a name
 
     @property
     def target(self) -> str:

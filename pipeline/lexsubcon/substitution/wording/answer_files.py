@@ -55,6 +55,8 @@ def json_record(row: Row, result: Result) -> Record:
     if not isinstance(result, Suggestion):
         return _nested_record(row, result)
     found = result.to_dict()
+    if any(canonical(name) == "target_warning" for name in row.cells):
+        del found["target_warning"]  # the user's column had that name first
     return found | {name: cell for name, cell in row.cells.items() if canonical(name) not in found}
 
 

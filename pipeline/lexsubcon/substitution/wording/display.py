@@ -14,6 +14,8 @@ def as_table(found: Suggestion) -> str:
     left = "..." * (first > 0) + found.text[first : found.start]
     right = found.text[found.end : last] + "..." * (last < len(found.text))
     lines = [f"{left}*{found.target}*{right}  ({POS_NAMES[found.pos]}: {found.lemma})"]
+    if found.target_warning:
+        lines.append(f"A poor target: {found.target_warning}.")
     width = max(len(word) for word in ["substitute", *(each.word for each in found.substitutes)])
     lines.append(f"    {'substitute':<{width}}   score  confidence")
     for place, each in enumerate(found.substitutes, start=1):

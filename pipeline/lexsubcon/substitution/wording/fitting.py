@@ -1,20 +1,30 @@
-"""Puts a substitute in the target's place: its form, its capitals, and the article before it."""
+"""Puts a substitute in the target's place: its forms, its capitals, and its neighbours."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache
-from typing import Any
+from functools import cached_property
+from typing import NamedTuple
 
 from lexsubcon.core.instances import Instance
-from lexsubcon.lexicon.inflection import inflect
+from lexsubcon.lexicon.articles import article_for
+from lexsubcon.lexicon.forms import possible_forms
+from lexsubcon.lexicon.varieties import respelt
 from lexsubcon.lexicon.wordnet import WordNet
 
 LOOK_BACK = 40
-OPENERS = r"""["'\u201c\u2018(\[*_]*"""
+OPENERS = r"""(?:["'\u201c\u2018(\[*_]|<\w[^<>]*>)*"""
 ARTICLE = re.compile(rf"(?<![\w'\u2019./&-])(an?)\s+{OPENERS}\Z", re.IGNORECASE)
 SENTENCE_START = re.compile(rf"(?:\A|[.!?:\n])\W*\Z|\s{OPENERS}(?<!\s)\Z")
+POSSESSIVE = re.compile(r"['\u2019]s\b|(?<=s)['\u2019](?= \w)")
+OPEN_QUOTE = re.compile(r"(?<!\w)['\u2018]\w(?:[^'\u2019]|['\u2019]\w)*\Z")
+QUOTE_CHARACTERS = 300
 FINITE_TAGS = ("VB", "VBZ")
+
+
+class Form(NamedTuple):
+    word: str
+    tag: str
 
 
 @dataclass(frozen=True)
@@ -22,40 +32,79 @@ class Slot:
     """An instance with what else it takes to word its substitutes."""
 
     instance: Instance
-    be: str | None = None  # the form of `be` that agrees with the subject, where the tag can't say
+    other_tags: tuple[str, ...] = ()  # that the target may have, as `set` may be past or present
     typed: Mapping[str, str] = field(default_factory=dict)  # given lemmas, as the caller spelt them
+    british: bool = False
 
-    def word(self, lemma: str, wordnet: WordNet) -> str:
+    def forms(self, lemma: str, wordnet: WordNet) -> list[Form]:
+        """Never empty, and the usual one comes first."""
+        found: dict[str, Form] = {}
+        for word, tag in self._forms(lemma, wordnet):
+            found.setdefault(word, Form(word, tag))
+        return list(found.values())
+
+    def _forms(self, lemma: str, wordnet: WordNet) -> Iterator[Form]:
         instance = self.instance
-        head, space, rest = lemma.partition(" ")
-        word = self.be + space + rest if self.be and head == "be" else inflect(lemma, instance.tag)
+        local = respelt(lemma, self.british)
+        if lemma not in self.typed and wordnet.has(local, instance.pos):
+            lemma = local
         spelling = self.typed.get(lemma, lemma)
         if spelling.islower():
             spelling = wordnet.spelling(lemma, instance.pos)
         own_spelling = wordnet.spelling(instance.lemma, instance.pos)
-        return _with_capitals(_respelt(word, spelling), instance, own_spelling)
+        for tag in (instance.tag, *self.other_tags):
+            for word in possible_forms(lemma, tag, wordnet):
+                if respelt(lemma, True) == respelt(lemma, False):  # `cancel`, but `cancelled`
+                    word = respelt(word, self.british)
+                yield Form(_with_capitals(_cased(word, spelling), instance, own_spelling), tag)
 
-    def rewrite(self, word: str) -> str:
-        """The text with `word` in place. Besides it, only `a` or `an` can change."""
-        left, right = self.instance.left, self.instance.right
-        article = ARTICLE.search(left, max(0, len(left) - LOOK_BACK))
-        if article and self._is_article(article):
+    @cached_property
+    def span(self) -> tuple[int, int]:
+        """The target with its `a` or `an` and its possessive ending, which alone may change."""
+        instance, article, ending = self.instance, self._article, self._possessive
+        return article.start() if article else instance.start, instance.end + len(ending)
+
+    def filler(self, word: str) -> str:
+        """What stands in `span` with `word` as the target."""
+        before, after = self.instance.text[self.span[0] : self.instance.start], self._possessive
+        if article := self._article:
             shouted = self.instance.target.isupper() and word.isupper()
-            fitting = _grammar().a(word.lower() if shouted else word).split()[0]
+            fitting = article_for(word.lower() if shouted else word)
             if article[1] == "AN" or (article[1] == "A" and shouted):
                 fitting = fitting.upper()
-            left = left[: article.start() + 1] + fitting[1:] + left[article.end(1) :]
-        return left + word + right
+            before = before[0] + fitting[1:] + before[len(article[1]) :]
+        if after and not word.lower().endswith("s"):
+            after = f"{after[0]}s"
+        elif after and self.instance.tag == "NNS":
+            after = after[0]
+        return before + word + after
 
-    def _is_article(self, article: re.Match[str]) -> bool:
-        """The A of `vitamin A helps` or `plan A failed` is not."""
-        if self.instance.tag in FINITE_TAGS:
-            return False
-        opens = opens_sentence(self.instance.left[: article.start()])
-        return article[1] != "A" or opens or self.instance.target[0].isupper()
+    def rewrite(self, word: str) -> str:
+        (start, end), text = self.span, self.instance.text
+        return text[:start] + self.filler(word) + text[end:]
+
+    @cached_property
+    def _article(self) -> re.Match[str] | None:
+        """The A of `vitamin A helps` or `plan A failed` is none."""
+        instance = self.instance
+        article = ARTICLE.search(instance.text, max(0, instance.start - LOOK_BACK), instance.start)
+        if not article or instance.tag in FINITE_TAGS:
+            return None
+        opens = opens_sentence(instance.text[: article.start()])
+        return article if article[1] != "A" or opens or instance.target[0].isupper() else None
+
+    @cached_property
+    def _possessive(self) -> str:
+        instance = self.instance
+        ending = POSSESSIVE.match(instance.text, instance.end)
+        if not ending or instance.pos != "n":
+            return ""
+        first = max(0, instance.start - QUOTE_CHARACTERS)
+        closes_quote = len(ending[0]) == 1 and OPEN_QUOTE.search(instance.text, first, instance.end)
+        return "" if closes_quote else ending[0]
 
 
-def _respelt(word: str, spelling: str) -> str:
+def _cased(word: str, spelling: str) -> str:
     """`word` with the capitals of `spelling`, as far as the two agree."""
     shared = 0
     while shared < min(len(word), len(spelling)) and spelling[shared].lower() == word[shared]:
@@ -81,10 +130,3 @@ def _with_capitals(word: str, instance: Instance, own_spelling: str) -> str:
 
 def opens_sentence(left: str) -> bool:
     return bool(SENTENCE_START.search(left[-LOOK_BACK:]))
-
-
-@cache
-def _grammar() -> Any:
-    import inflect as english  # slow to import, and most texts have no article to mend
-
-    return english.engine()

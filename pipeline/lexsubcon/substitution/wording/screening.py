@@ -9,6 +9,7 @@ from pathlib import Path
 
 from lexsubcon.core.instances import Instance
 from lexsubcon.lexicon import inflection
+from lexsubcon.lexicon.varieties import respelt
 from lexsubcon.lexicon.wordnet import Synset, WordNet
 
 # On the published list, but everyday words.
@@ -16,7 +17,7 @@ HARMLESS = {"domination", "escort", "grope", "hoe", "nude", "snatch", "tied up"}
 OFFENSIVE_SHARE = 1 / 3  # of a word's uses; `boy` and `tool` have such a sense, but a rare one
 DEFINED_AS_OFFENSIVE = re.compile(
     r"(?:offensive|derogatory|disparaging|obscene|vulgar) (?:term|name|word|slang)s? (?:for|used)"
-    r"|ethnic slur\)"
+    r"|ethnic slur\)|considered offensive"
 )
 
 
@@ -39,21 +40,24 @@ class Screen:
         self._blocked = {" ".join(word.lower().split()) for word in blocked}
         self._allow_offensive = allow_offensive
 
-    def passes(self, lemma: str, instance: Instance) -> bool:
-        forms = inflection.forms(lemma, instance.pos)
+    def passes(self, lemma: str, instance: Instance, word: str) -> bool:
+        """`word` is the lemma as it would stand in the text."""
+        forms, word = inflection.forms(lemma, instance.pos), word.lower()
         own = {instance.target.lower(), *inflection.forms(instance.lemma, instance.pos)}
         if instance.pos == "v":
             own.add(instance.lemma.split()[0])  # `call` is what is left of `call off`
-        if lemma in own or inflection.inflect(lemma, instance.tag) in own:
+        if {respelt(lemma, False), respelt(word, False)} & {respelt(each, False) for each in own}:
             return False
+        forms |= {word, *(respelt(form, british) for form in forms for british in (True, False))}
         words = {*forms, *(part for form in forms for part in form.replace("-", " ").split())}
         if words & self._blocked or self._is_opposite(lemma, instance):
             return False
         return self._allow_offensive or not (
-            {lemma, inflection.inflect(lemma, instance.tag), *lemma.split()} & listed_words()
+            {lemma, word, *lemma.split()} & listed_words()
             or self._is_labelled(lemma, [instance.pos])
             or self._is_labelled(lemma, inflection.TAGS)
             or self._is_innuendo(lemma, instance)
+            or self._is_slur_for(respelt(lemma, False), instance)
         )
 
     def _is_labelled(self, lemma: str, parts_of_speech: Iterable[str]) -> bool:
@@ -71,13 +75,22 @@ class Screen:
             for sense in shared
         )
 
+    def _is_slur_for(self, lemma: str, instance: Instance) -> bool:
+        """`colored` is harmless, but not in place of `black`."""
+        slurs = [sense for sense in self._wordnet.senses(lemma, "n") if _is_offensive(lemma, sense)]
+        named = (self._wordnet.synset(name) for sense in slurs for name in sense.hypernyms)
+        return any(instance.lemma in sense.lemmas for sense in named)
+
     def _is_opposite(self, lemma: str, instance: Instance) -> bool:
         """In some sense, and in none a synonym: `wicked` is both to `good`."""
         theirs = self._with_similar(self._wordnet.senses(lemma, instance.pos))
         own = self._senses(instance)
         above = [self._wordnet.synset(name) for sense in own for name in sense.hypernyms]
         opposites = {n for s in self._with_similar(own + above).values() for n in s.antonyms}
-        return not opposites.isdisjoint(theirs) and not any(lemma in s.lemmas for s in own)
+        phrases = (each for s in own for n in s.antonyms for each in self._wordnet.synset(n).lemmas)
+        heads = {each.split()[0] for each in phrases if instance.pos == "v"}  # `pay` of `pay cash`
+        is_opposed = lemma in heads or not opposites.isdisjoint(theirs)
+        return is_opposed and not any(lemma in s.lemmas for s in own)
 
     def _with_similar(self, senses: list[Synset]) -> dict[str, Synset]:
         """An adjective like `chilly` has its antonym through the head of its cluster, `cold`."""

@@ -25,10 +25,12 @@ from lexsubcon.lexicon.readings import (
     readings,
     readings_of_lemma,
 )
+from lexsubcon.lexicon.varieties import is_british
 from lexsubcon.models.proposal_lm import ProposalLM
 from lexsubcon.models.sequences import TokenSequence
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.substitution.wording.fitting import Slot
+from lexsubcon.substitution.wording.poor_targets import DETERMINER
 
 WINDOW = 8
 VOTERS = 40
@@ -37,9 +39,8 @@ TEMPERATURE = 2.0
 PRIOR_WEIGHT, VOTES_WEIGHT, BRILL_WEIGHT = 0.5, 0.7, 1.5
 UNSEEN_SHARE = 0.01
 DOUBT = 2  # in SemCor counts; WordNet lists even `it` and `in` as nouns, but with none
-DETERMINER = re.compile(r"\b(?:an?|[Tt]he|[Mm]y|[Yy]our|[Oo]ur|[Tt]heir|[Ii]ts) \Z")
+COPULA = re.compile(r"\b(?:is|are|was|were|be|been) \Z")
 FINITE = ("VB", "VBD", "VBZ")
-FORMS_OF_BE = {"VB": ("be", "are", "am"), "VBD": ("was", "were")}
 
 
 class Tagger:
@@ -54,11 +55,7 @@ class Tagger:
         """A slot for each target, whose key becomes the instance's id."""
         blanks = [Instance(key, t.text, t.start, t.end, "", "", "") for key, t in targets.items()]
         options = {key: self._options(target) for key, target in targets.items()}
-        unsure = [
-            blank
-            for blank in blanks
-            if len(options[blank.id]) > 1 or next(iter(options[blank.id])).tag in FORMS_OF_BE
-        ]
+        unsure = [blank for blank in blanks if len(options[blank.id]) > 1]
         predictions = dict(zip((each.id for each in unsure), self._predict(unsure), strict=True))
         return [
             self._slot(blank, targets[blank.id], options[blank.id], predictions.get(blank.id))
@@ -72,7 +69,8 @@ class Tagger:
             own = {each: count for each, count in options.items() if each.lemma == target.lemma}
             options = own or readings_of_lemma(word, target.lemma, target.pos)
         options = {each: n for each, n in options.items() if each.tag == target.tag} or options
-        if DETERMINER.search(target.text, max(0, target.start - 10), target.start):
+        before = (target.text, max(0, target.start - 10), target.start)
+        if DETERMINER.search(*before) or COPULA.search(*before):
             # No count may outweigh this: `saw` is nearly always a verb, but not in `a saw`.
             return {each: n for each, n in options.items() if each.tag not in FINITE} or options
         return options
@@ -92,17 +90,32 @@ class Tagger:
         options: Mapping[Reading, float],
         prediction: Floats | None,
     ) -> Slot:
-        reading, be = next(iter(options)), None
+        reading = next(iter(options))
         if prediction is not None:
             votes = self._votes(prediction, blank.target.lower())
             reading = _choose(options, votes, brill_pos(blank.window(WINDOW)))
-            known = [w for w in FORMS_OF_BE.get(reading.tag, ()) if w in self._lm.vocabulary]
-            be = max(known, key=lambda word: prediction[self._lm.vocabulary[word]], default=None)
+            plural = Reading(blank.target.lower(), "n", "NNS")
+            if plural in options and self._has_own_meaning(plural, reading, prediction):
+                reading = plural
         typed = {
             candidate_lemma(word.lower(), reading.pos, reading.tag, self._wordnet): word
             for word in target.candidates
         }
-        return Slot(replace(blank, **reading._asdict(), given=tuple(typed)), be, typed)
+        instance = replace(blank, **reading._asdict(), given=tuple(typed))
+        british = is_british(target.text) if target.british is None else target.british
+        return Slot(instance, _other_tags(reading, options, blank.target.lower()), typed, british)
+
+    def _has_own_meaning(self, plural: Reading, chosen: Reading, prediction: Floats) -> bool:
+        """`glasses` is a word of its own where `spectacles` is likelier than any kind of glass."""
+        wordnet, tokens = self._wordnet, self._lm.vocabulary
+
+        def support(lemma: str) -> float:
+            kin = {*wordnet.synonyms(lemma, "n"), *wordnet.hyponyms(lemma, "n")}
+            forms = {inflection.inflect(each, "NNS") for each in kin} - {plural.lemma}
+            return max((prediction[tokens[each]] for each in forms if each in tokens), default=-99)
+
+        is_used = any(sense.count(plural.lemma) for sense in wordnet.senses(plural.lemma, "n"))
+        return chosen.tag == "NNS" and is_used and support(plural.lemma) > support(chosen.lemma)
 
     def _votes(self, prediction: Floats, own_word: str) -> dict[str, float]:
         """Each tag's share of the likeliest words."""
@@ -121,6 +134,12 @@ class Tagger:
         for reading, count in found.items():
             shares[reading.tag] += count / (sum(found.values()) + DOUBT)
         return shares
+
+
+def _other_tags(chosen: Reading, options: Mapping[Reading, float], word: str) -> tuple[str, ...]:
+    """Nearly any noun can be listed as its own plural, but few have no other."""
+    others = (each.tag for each in options if each[:2] == chosen[:2] and each != chosen)
+    return tuple(tag for tag in others if inflection.inflect(chosen.lemma, tag) == word)
 
 
 def _choose(

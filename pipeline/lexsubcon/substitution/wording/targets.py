@@ -28,6 +28,7 @@ VERBATIM = re.compile(
     re.DOTALL,
 )
 BEFORE_CAPITAL = re.compile(r" [A-Z](?!\b)")
+BEFORE_OBJECT = re.compile(r" (?:the|an?|my|our|your|this|it|me|us)\b")  # as in `Change my seat`
 AFTER_TITLE = re.compile(r"\b[A-Z][a-z]{0,3}\. \Z")  # as in `Mr. Grant`
 NEGATIONS = """no not never none nobody nothing nowhere neither nor cannot without hardly barely
     scarcely rarely seldom lack fail"""
@@ -45,7 +46,7 @@ class TargetFinder:
     """It skips names, numbers, function words, code and addresses, and runs no model."""
 
     def __init__(self, wordnet: WordNet) -> None:
-        self._wordnet, self._expressions = wordnet, Expressions(wordnet)
+        self._wordnet, self.expressions = wordnet, Expressions(wordnet)
 
     def find(self, text: str) -> list[Target]:
         """In the text's order, and without overlaps."""
@@ -53,7 +54,7 @@ class TargetFinder:
         plain = {start: end for start, end in self._plain_words(text) if not code[start]}
         targets: list[Target] = []
         expressions: list[Span] = []
-        for start, end, pos in self._expressions.find(text):
+        for start, end, pos in self.expressions.find(text):
             if targets and start < targets[-1].end:
                 continue
             expressions.append((start, end))
@@ -73,7 +74,7 @@ class TargetFinder:
 
     def fixed_spans(self, text: str) -> list[Span]:
         """Code and expressions, within which no word may change alone."""
-        return [*_code(text), *((start, end) for start, end, _ in self._expressions.find(text))]
+        return [*_code(text), *((start, end) for start, end, _ in self.expressions.find(text))]
 
     def is_content(self, word: str) -> bool:
         if len(word) < SHORTEST_WORD or is_fixed(word):
@@ -99,7 +100,7 @@ class TargetFinder:
             if word.islower() or not (
                 word in names
                 or BEFORE_CAPITAL.match(text, end)
-                or lexicon.get(word, "").startswith("NNP")
+                or (lexicon.get(word, "").startswith("NNP") and not BEFORE_OBJECT.match(text, end))
             ):
                 yield start, end
 

@@ -1,7 +1,7 @@
 """A user's table as instances, and the same table with its substitutes."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from itertools import islice
 from typing import Any
@@ -15,18 +15,20 @@ from lexsubcon.core.queries import Target
 from lexsubcon.core.schemas import INSTANCES, as_instances
 from lexsubcon.io.user_tables.formats import UserFile
 from lexsubcon.io.user_tables.reading import open_rows
+from lexsubcon.lexicon.expressions import Expressions
 from lexsubcon.lexicon.readings import candidate_lemma
+from lexsubcon.lexicon.varieties import is_british
 from lexsubcon.lexicon.wordnet import WordNet
 from lexsubcon.substitution.wording.answer_files import Answer, write_answers
 from lexsubcon.substitution.wording.fitting import Slot
-from lexsubcon.substitution.wording.presenting import present, with_confidence
+from lexsubcon.substitution.wording.presenting import present
 from lexsubcon.substitution.wording.screening import Screen
 from lexsubcon.workflow.job import Job
 
 ROWS_TAGGED_AT_ONCE = 128
 ROWS_WORDED_AT_ONCE = 1024
 WORDS = pl.List(pl.String)
-SCHEMA = pl.Schema({**INSTANCES, "given": WORDS, "typed": WORDS, "be": pl.String()})
+SCHEMA = pl.Schema({**INSTANCES, "given": WORDS, "typed": WORDS, "other_tags": WORDS})
 
 
 def tagging(job: Job, *, only_labelled: bool, limit: int | None) -> None:
@@ -65,30 +67,48 @@ def slot_row(slot: Slot, gold: Counter[str]) -> dict[str, Any]:
         "gold": [{"substitute": word, "count": n} for word, n in gold.most_common()] or None,
         "given": list(slot.typed),
         "typed": list(slot.typed.values()),
-        "be": slot.be,
+        "other_tags": list(slot.other_tags),
     }
 
 
 def as_slots(table: pl.DataFrame) -> list[Slot]:
+    rows = zip(as_instances(table), table["other_tags"], table["typed"], strict=True)
     return [
-        Slot(each, be, dict(zip(each.given, typed, strict=True)))
-        for each, (be, typed) in zip(as_instances(table), table["be", "typed"].rows(), strict=True)
+        Slot(each, tuple(tags), dict(zip(each.given, typed, strict=True)), is_british(each.text))
+        for each, tags, typed in rows
     ]
 
 
-def substitutes(job: Job, *, weights: dict[str, float]) -> None:
+def check_fit(job: Job) -> None:
+    from lexsubcon.substitution.wording.checking import Checker  # loads torch
+
+    instances, wordnet = job.table("instances"), job.toolkit.wordnet
+    slots = as_slots(instances[slice(*job.bounds(len(instances)))])
+    checker = Checker(job.toolkit, Screen(wordnet), Expressions(wordnet))
+    candidates = job.table("candidates")
+    learned = job.table("learned") if "learned" in job.inputs else None
+    parts = (
+        checker.check(chunk, _rows_of(chunk, candidates), learned)
+        for chunk in chunks(slots, ROWS_TAGGED_AT_ONCE, job.label)
+    )
+    job.write(pl.concat(parts))
+
+
+def _rows_of(slots: Sequence[Slot], table: pl.DataFrame) -> pl.DataFrame:
+    return table.filter(pl.col("instance").is_in([each.instance.id for each in slots]))
+
+
+def substitutes(job: Job, *, weights: dict[str, float], standardise: bool) -> None:
     source = open_rows(job.path("texts"))
     slots = {each.instance.id: each for each in as_slots(job.table("instances"))}
-    learned = job.table("learned") if "learned" in job.inputs else None
-    ranking, wordnet = with_confidence(job.table("ranking"), learned), job.toolkit.wordnet
+    ranking, checks = job.table("ranking"), job.table("checks")
 
     def answers() -> Iterator[Answer]:
         rows = (row for row in source.rows() if row_id(row) in slots)
         while chunk := list(islice(rows, ROWS_WORDED_AT_ONCE)):
-            names = list(map(row_id, chunk))
-            ranked = ranking.filter(pl.col("instance").is_in(names))
-            wanted = [slots[name] for name in names]
-            found = present(wanted, ranked, weights, wordnet, Screen(wordnet))
+            wanted = [slots[row_id(row)] for row in chunk]
+            ranked, checked = _rows_of(wanted, ranking), _rows_of(wanted, checks)
+            found = present(wanted, ranked, checked, weights, standardise)
             yield from zip(chunk, found, strict=True)
 
     for path in job.outputs.values():

@@ -1,0 +1,114 @@
+"""A left-to-right language model, which reads many fillers of one slot in a single pass."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from transformers import AutoModelForCausalLM
+from transformers.pytorch_utils import Conv1D
+
+from lexsubcon.core.vectors import Floats, as_array
+from lexsubcon.models.int8 import PROBE, open_session
+from lexsubcon.models.int8_graph import find_outliers, gpt2_graph
+from lexsubcon.models.loading import load_model, load_tokenizer
+from lexsubcon.models.sequences import HIDDEN
+
+LEAD_IN = "."  # so that a text's first word is read like any that opens a sentence
+LEFT_TOKENS, FILLER_TOKENS, FOLLOWING_TOKENS = 12, 32, 3
+TOKENS_PER_SEQUENCE = 128  # attention is quadratic, so a long list is split
+
+Indices = NDArray[np.int64]
+# From ids, positions, the attention bias, the rows to decode, and pairs of such a row and a token,
+# to each pair's log-probability.
+Forward = Callable[[Indices, Indices, Floats, Indices, Indices], Floats]
+
+
+class CausalLM:
+    def __init__(self, folder: Path, device: str, precision: str) -> None:
+        model = load_model(AutoModelForCausalLM, folder, device)
+        self._tokenizer = load_tokenizer(folder, split_special_tokens=True)
+        if precision == "int8" and model.config.model_type == "gpt2":
+            self._forward = _in_int8(model, self._tokens([PROBE])[0])
+        else:
+            self._forward = _in_torch(model)
+
+    def score(self, left: str, fillers: Sequence[str], right: str) -> Floats:
+        """A row for each filler: its log-probability after `left`, then each next token's."""
+        left = f"{LEAD_IN} {left}"
+        space = " " if left[-1].isspace() else ""
+        before, after, *middles = self._tokens(
+            [left.rstrip(), right, *(space + each for each in fillers)]
+        )
+        before, after = before[-LEFT_TOKENS:], after[:FOLLOWING_TOKENS]
+        branches = [each[:FILLER_TOKENS] + after for each in middles]
+        found = (row for group in _groups(branches) for row in self._read(before, group))
+        parts = (np.split(row, [len(row) - len(after)]) for row in found)
+        return np.array([[own.sum(), *following] for own, following in parts])
+
+    def _read(self, stem: list[int], branches: list[list[int]]) -> list[Floats]:
+        """Each branch's log-probabilities. A branch sees the stem and itself, but no other."""
+        ids, positions, owners = list(stem), list(range(len(stem))), [0] * len(stem)
+        first, pairs = len(stem) - 1, list[tuple[int, int]]()
+        for owner, branch in enumerate(branches, start=1):
+            read = branch[:-1]  # nothing is predicted from the last token
+            rows = [0, *range(len(ids) - first, len(ids) - first + len(read))]
+            pairs += zip(rows, branch, strict=True)
+            ids += read
+            positions += range(len(stem), len(stem) + len(read))
+            owners += [owner] * len(read)
+        visible = np.tril(np.equal.outer(owners, owners) | np.equal(owners, 0))
+        bias = np.where(visible, np.float32(0), HIDDEN)[None, None]
+        decoded = np.arange(first, len(ids))
+        found = self._forward(np.array(ids), np.array(positions), bias, decoded, np.array(pairs))
+        return np.split(found.astype(np.float64), np.cumsum(list(map(len, branches)))[:-1])
+
+    def _tokens(self, texts: list[str]) -> Any:
+        return self._tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"]
+
+
+def _groups(branches: list[list[int]]) -> Iterator[list[list[int]]]:
+    group: list[list[int]] = []
+    for branch in branches:
+        if sum(map(len, group)) + len(branch) > TOKENS_PER_SEQUENCE:
+            yield group
+            group = []
+        group.append(branch)
+    yield group
+
+
+def _in_torch(model: Any) -> Forward:
+    """In fp32, even on a GPU: GPT-2's logits lie near -100, where half precision is too coarse."""
+
+    @torch.inference_mode()
+    def forward(*arrays: Any) -> Floats:
+        ids, positions, bias, rows, pairs = (torch.from_numpy(x).to(model.device) for x in arrays)
+        inputs = {"position_ids": positions[None], "attention_mask": bias, "logits_to_keep": rows}
+        logits = model(ids[None], use_cache=False, **inputs).logits[0]
+        return as_array(logits.log_softmax(-1)[pairs[:, 0], pairs[:, 1]])
+
+    return forward
+
+
+def _in_int8(model: Any, probe: Sequence[int]) -> Forward:
+    for name, layer in list(model.named_modules()):
+        if isinstance(layer, Conv1D):  # a linear layer, with its weights transposed
+            linear = torch.nn.Linear(layer.nx, layer.nf, device="meta")
+            linear.weight, linear.bias = torch.nn.Parameter(layer.weight.T), layer.bias
+            model.set_submodule(name, linear)
+    words, places = (as_array(each.weight) for each in (model.base_model.wte, model.base_model.wpe))
+    # What all tokens share changes no probability, and would use up the range.
+    model.lm_head.weight = torch.nn.Parameter(torch.from_numpy(words - words.mean(0)))
+    model.lm_head.bias = torch.nn.Parameter(torch.zeros(len(words)))
+    session = open_session(gpt2_graph(model, find_outliers(model, probe)), torch.get_num_threads())
+
+    def forward(
+        ids: Indices, positions: Indices, bias: Floats, rows: Indices, pairs: Indices
+    ) -> Any:
+        embeddings = (words[ids] + places[positions])[None]
+        inputs = {"embeddings": embeddings, "bias": bias, "rows": rows, "pairs": pairs}
+        return session.run(None, inputs)[0]
+
+    return forward

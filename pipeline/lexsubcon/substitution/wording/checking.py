@@ -1,0 +1,117 @@
+"""Words each candidate for its sentence, and corrects its confidence by how well it fits there."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from statistics import median, pstdev
+from typing import Any
+
+import polars as pl
+
+from lexsubcon.io.tables import rows_by_instance
+from lexsubcon.lexicon.expressions import Expressions
+from lexsubcon.models.toolkit import Toolkit
+from lexsubcon.substitution.ranking import KEYS, is_ranked
+from lexsubcon.substitution.wording.fitting import Form, Slot
+from lexsubcon.substitution.wording.judging import Judgement, choose_forms, with_contradiction
+from lexsubcon.substitution.wording.poor_targets import holds_object, why_poor
+from lexsubcon.substitution.wording.screening import Screen
+
+CONTENDERS = 10  # the proposals that the language model reads
+LEADERS = 3  # the first of them, which the entailment model must have read too
+# An expression is fixed if its rest loses this much after most of the likeliest substitutes.
+WITNESSES, BROKEN = 5, 2.0
+POOR_TARGETS_MOST = 0.19
+
+WORDING = {"candidate": pl.String(), "word": pl.String()}
+WORDING_FIGURES = dict.fromkeys(("shift", "confidence"), pl.Float64())
+SCHEMA = pl.Schema(
+    {
+        "instance": pl.String(),
+        "warning": pl.String(),
+        "spread": pl.Float64(),  # of the log-odds, by which a standardised score is divided
+        "wordings": pl.List(pl.Struct({**WORDING, **WORDING_FIGURES})),  # none for a screened word
+    }
+)
+
+
+class Checker:
+    def __init__(self, toolkit: Toolkit, screen: Screen, expressions: Expressions) -> None:
+        self._toolkit, self._screen, self._expressions = toolkit, screen, expressions
+
+    def check(
+        self, slots: Sequence[Slot], candidates: pl.DataFrame, learned: pl.DataFrame | None
+    ) -> pl.DataFrame:
+        """A row for each slot. Without the ranker's log-odds, only the forms are chosen."""
+        table = candidates.select(*KEYS, ranked=is_ranked(candidates))
+        if learned is not None:
+            odds = learned.select(*KEYS, odds="score")
+            table = table.hstack(candidates["kept",]).join(odds, on=KEYS, maintain_order="left")
+        rows = rows_by_instance(table)
+        word = self._only_worded if learned is None else self._rated
+        found = [{"instance": s.instance.id, **word(s, rows.get(s.instance.id, []))} for s in slots]
+        return pl.DataFrame(found, schema=SCHEMA)
+
+    def _only_worded(self, slot: Slot, rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+        forms = dict(self._forms(slot, [row["candidate"] for row in rows if row["ranked"]]))
+        unsure = {lemma: own for lemma, own in forms.items() if len(own) > 1}
+        judged = choose_forms(slot, unsure, self._toolkit)
+        wordings = [{"candidate": c, "word": judged.get(c, f[0]).word} for c, f in forms.items()]
+        return {"warning": why_poor(slot.instance, self._toolkit.wordnet), "wordings": wordings}
+
+    def _rated(self, slot: Slot, rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+        odds = {row["candidate"]: row["odds"] for row in rows if row["ranked"]}
+        forms = dict(self._forms(slot, sorted(odds, key=lambda lemma: -odds[lemma])))
+        judged = self._judge(slot, forms, odds)
+        worst = min((each.shift for each in judged.values()), default=0)  # keeps the rest behind
+        corrected = {c: odds[c] + (judged[c].shift if c in judged else worst) for c in forms}
+        warning = why_poor(slot.instance, self._toolkit.wordnet) or self._why_fixed(slot, judged)
+        wordings = []
+        for lemma, value in corrected.items():
+            confidence = (POOR_TARGETS_MOST if warning else 1) / (1 + math.exp(-value))
+            value = math.log(confidence / (1 - confidence))
+            word = judged.get(lemma, forms[lemma][0]).word
+            figures = {"shift": value - odds[lemma], "confidence": confidence}
+            wordings.append({"candidate": lemma, "word": word, **figures})
+        spread = pstdev([row["odds"] for row in rows if row["kept"]] or [0])
+        return {"warning": warning, "spread": spread or 1, "wordings": wordings}
+
+    def _forms(self, slot: Slot, lemmas: Sequence[str]) -> Iterator[tuple[str, list[Form]]]:
+        """Of all given lemmas, or of the proposals that pass the screen and are no repeats."""
+        instance, wordnet, seen = slot.instance, self._toolkit.wordnet, set()
+        if instance.given:
+            yield from ((lemma, slot.forms(lemma, wordnet)) for lemma in lemmas)
+        elif not holds_object(instance, wordnet):
+            for lemma in lemmas:
+                forms = slot.forms(lemma, wordnet)
+                if forms[0] not in seen and self._screen.passes(lemma, instance, forms[0].word):
+                    seen.add(forms[0])
+                    yield lemma, forms
+
+    def _judge(
+        self, slot: Slot, forms: Mapping[str, list[Form]], odds: Mapping[str, float]
+    ) -> dict[str, Judgement]:
+        """`forms` has the likeliest lemma first. All given ones are judged in full."""
+        toolkit = self._toolkit
+        if slot.instance.given:
+            return with_contradiction(slot, choose_forms(slot, forms, toolkit), toolkit)
+        read = [c for place, c in enumerate(forms) if place < CONTENDERS or c.split()[0] == "be"]
+        offered = {lemma: forms[lemma] + self._with_preposition(slot, lemma) for lemma in read}
+        judged = choose_forms(slot, offered, toolkit)
+        while True:
+            leaders = sorted(judged, key=lambda c: -odds[c] - judged[c].shift)[:LEADERS]
+            if not (new := {c: judged[c] for c in leaders if judged[c].contradiction is None}):
+                return judged
+            judged |= with_contradiction(slot, new, toolkit)
+
+    def _with_preposition(self, slot: Slot, lemma: str) -> list[Form]:
+        """`talk about` for `discuss`."""
+        phrases = self._expressions.completions(lemma, slot.instance)
+        return [form for phrase in phrases for form in slot.forms(phrase, self._toolkit.wordnet)]
+
+    def _why_fixed(self, slot: Slot, judged: Mapping[str, Judgement]) -> str | None:
+        """A dictionary lists `walk away` beside `look forward`, but only one of them is fixed."""
+        losses = [each.sequel for each in judged.values()][:WITNESSES]
+        if slot.instance.given or not losses or min(losses[0], median(losses)) < BROKEN:
+            return None  # given words are no witnesses, as each must score alike in any company
+        expression = self._expressions.around(slot.instance)
+        return expression and f"it is part of the expression '{expression}'"
