@@ -19,7 +19,7 @@ import mishaps
 
 LIBRARIES = (
     *("sentence_transformers", "transformers.models.bert.modeling_bert", "datasets"),
-    *("polars", "pyarrow.parquet", "pydantic.main", "lightgbm", "nltk", "inflect", "onnx"),
+    *("polars", "pyarrow.parquet", "pydantic.main", "lightgbm", "nltk", "onnx"),
     "snakemake.cli",
 )
 
@@ -69,10 +69,10 @@ def run_job(group):
 if __name__ == "__main__":
     os.environ.update(TRANSFORMERS_VERBOSITY="error", TQDM_DISABLE="1")
     with Server(sys.argv[1], Fork) as server:
-        print("listening", flush=True)
         gc.disable()
         for library in LIBRARIES:
             import_module(library)
         gc.freeze()
         gc.enable()
+        print("listening", flush=True)
         server.serve_forever()
