@@ -19,8 +19,8 @@ from lexsubcon.models.floating import TorchRunner
 from lexsubcon.models.hub import find_model
 from lexsubcon.models.proposal_lm import ProposalLM
 from lexsubcon.models.sentence_encoder import SentenceEncoder
-from lexsubcon.models.sequences import TokenSequence
-from lexsubcon.models.slot_encoder import PIECES_PER_SEQUENCE, SlotEncoder
+from lexsubcon.models.sequences import FILLER_TOKENS_PER_SEQUENCE, TokenSequence
+from lexsubcon.models.slot_encoder import SlotEncoder
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.substitution.features import slot
 from lexsubcon.substitution.features.items import Item
@@ -93,7 +93,7 @@ def test_int8_states_are_close_to_fp32(full, int8):
 
 
 def test_in_int8_a_word_has_the_very_same_states_in_any_company(int8):
-    crowd = [f"word{number}" for number in range(PIECES_PER_SEQUENCE)]
+    crowd = [f"word{number}" for number in range(FILLER_TOKENS_PER_SEQUENCE)]
     other = marked("*Run*", "run.v")
     alone, _, among = int8.states([(TARGET, WORDS), (other, WORDS), (TARGET, crowd + WORDS[::-1])])
     np.testing.assert_array_equal(alone[:, :2], among[:, :2])

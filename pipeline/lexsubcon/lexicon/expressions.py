@@ -64,9 +64,9 @@ class Expressions:
         split, following = AFTER_OBJECT.match(near.right), NEXT_WORD.match(near.right)
         if split and near.pos == "v" and self._wordnet.has(f"{near.lemma} {split[1]}", "v"):
             return f"{near.lemma} {split[1]}"
-        is_bound = following and following[1] in PREPOSITIONS and near.pos == "r"  # `instead of`
-        if following and is_bound and following[1] == self._preposition_of(near.lemma):
-            return f"{near.target} {following[1]}"
+        word = following[1] if following else ""
+        if near.pos == "r" and word in PREPOSITIONS and word == self._preposition_of(near.lemma):
+            return f"{near.target} {word}"  # `instead of`
         return None
 
     def completions(self, verb: str, instance: Instance) -> list[str]:

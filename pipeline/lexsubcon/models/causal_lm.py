@@ -1,6 +1,6 @@
 """A left-to-right language model, which reads many fillers of one slot in a single pass."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +14,10 @@ from lexsubcon.core.vectors import Floats, as_array
 from lexsubcon.models.int8 import PROBE, open_session
 from lexsubcon.models.int8_graph import find_outliers, gpt2_graph
 from lexsubcon.models.loading import load_model, load_tokenizer
-from lexsubcon.models.sequences import HIDDEN
+from lexsubcon.models.sequences import HIDDEN, filler_groups
 
 LEAD_IN = "."  # so that a text's first word is read like any that opens a sentence
 LEFT_TOKENS, FILLER_TOKENS, FOLLOWING_TOKENS = 12, 32, 3
-TOKENS_PER_SEQUENCE = 128  # attention is quadratic, so a long list is split
 
 Indices = NDArray[np.int64]
 # From ids, positions, the attention bias, the rows to decode, and pairs of such a row and a token,
@@ -44,7 +43,7 @@ class CausalLM:
         )
         before, after = before[-LEFT_TOKENS:], after[:FOLLOWING_TOKENS]
         branches = [each[:FILLER_TOKENS] + after for each in middles]
-        found = (row for group in _groups(branches) for row in self._read(before, group))
+        found = (row for group in filler_groups(branches) for row in self._read(before, group))
         parts = (np.split(row, [len(row) - len(after)]) for row in found)
         return np.array([[own.sum(), *following] for own, following in parts])
 
@@ -67,16 +66,6 @@ class CausalLM:
 
     def _tokens(self, texts: list[str]) -> Any:
         return self._tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"]
-
-
-def _groups(branches: list[list[int]]) -> Iterator[list[list[int]]]:
-    group: list[list[int]] = []
-    for branch in branches:
-        if sum(map(len, group)) + len(branch) > TOKENS_PER_SEQUENCE:
-            yield group
-            group = []
-        group.append(branch)
-    yield group
 
 
 def _in_torch(model: Any) -> Forward:

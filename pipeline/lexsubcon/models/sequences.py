@@ -1,6 +1,6 @@
 """What an encoder is shown: tokens with their positions, and which tokens each one may see."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from lexsubcon.core.vectors import Floats, as_array
 
 HIDDEN = np.float32(-1e4)  # weighs exactly nothing after a softmax, and fits half precision
+FILLER_TOKENS_PER_SEQUENCE = 128
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,17 @@ class Collator:
             pairs = self._relative_bias[:, positions[:, :, None], positions[:, None]]
             bias = bias + pairs.swapaxes(0, 1)
         return Batch(embeddings, positions + self._first_position, segments, bias)
+
+
+def filler_groups(fillers: list[list[int]]) -> Iterator[list[list[int]]]:
+    """The fillers of one slot that share a sequence. Attention is quadratic, so many are split."""
+    group: list[list[int]] = []
+    for tokens in fillers:
+        if sum(map(len, group)) + len(tokens) > FILLER_TOKENS_PER_SEQUENCE:
+            yield group
+            group = []
+        group.append(tokens)
+    yield group
 
 
 def max_tokens(encoder: Any) -> int:

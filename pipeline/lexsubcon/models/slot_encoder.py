@@ -10,10 +10,8 @@ from lexsubcon.core.instances import Instance
 from lexsubcon.core.vectors import Floats
 from lexsubcon.models.loading import load_model
 from lexsubcon.models.runners import make_runner
-from lexsubcon.models.sequences import TokenSequence, max_tokens
+from lexsubcon.models.sequences import TokenSequence, filler_groups, max_tokens
 from lexsubcon.models.wordpieces import Encoding, WordPieces
-
-PIECES_PER_SEQUENCE = 128  # attention is quadratic, so a long list is split
 
 
 class SlotEncoder(WordPieces):
@@ -31,7 +29,7 @@ class SlotEncoder(WordPieces):
         for instance, words in questions:
             sentence, *others = self.encode(instance, [instance.target, *words])
             fillers = [[self.mask_id], *(each.ids[each.start : each.end] for each in others)]
-            groups = list(_groups(fillers))
+            groups = list(filler_groups(fillers))
             sequences += [_with_slots(sentence, group) for group in groups]
             layouts.append((len(groups), [sentence.end - sentence.start, *map(len, fillers)]))
         outputs = iter(self._runner.run(sequences))
@@ -41,16 +39,6 @@ class SlotEncoder(WordPieces):
             ends = np.cumsum(lengths)
             spans = zip(ends - lengths, ends, strict=True)
             yield np.stack([pieces[:, start:end].mean(1) for start, end in spans], axis=1)
-
-
-def _groups(fillers: list[list[int]]) -> Iterator[list[list[int]]]:
-    group: list[list[int]] = []
-    for pieces in fillers:
-        if sum(map(len, group)) + len(pieces) > PIECES_PER_SEQUENCE:
-            yield group
-            group = []
-        group.append(pieces)
-    yield group
 
 
 def _with_slots(sentence: Encoding, fillers: list[list[int]]) -> TokenSequence:

@@ -52,9 +52,10 @@ class Slot:
         if spelling.islower():
             spelling = wordnet.spelling(lemma, instance.pos)
         own_spelling = wordnet.spelling(instance.lemma, instance.pos)
+        has_one_spelling = respelt(lemma, True) == respelt(lemma, False)
         for tag in (instance.tag, *self.other_tags):
             for word in possible_forms(lemma, tag, wordnet):
-                if respelt(lemma, True) == respelt(lemma, False):  # `cancel`, but `cancelled`
+                if has_one_spelling:  # `cancel`, but `cancelled`
                     word = respelt(word, self.british)
                 yield Form(_with_capitals(_cased(word, spelling), instance, own_spelling), tag)
 
