@@ -181,7 +181,9 @@ def test_augmenting_uses_only_confident_substitutes_and_keeps_the_labels(substit
         for each in substituter.suggest(text, target=word).substitutes
         if each.confidence >= 0.5
     }
-    assert {(c.old, c.new) for each in found for c in each.changes} <= sure | {("an", "a")}
+    changes = {(c.old, c.new) for each in found for c in each.changes}
+    assert changes == {("buy", "purchase"), ("awful", "terrible"), ("an", "a")}
+    assert changes - sure == {("an", "a")}
     tagged = Example(["an", "awful", "film"], tags=["O", "O", "B-WORK"])
     assert ["a", "terrible", "film"] in [each.tokens for each in substituter.augment(tagged)]
     assert substituter.augment(text, protected=["bought", "awful", "cars"]) == []
