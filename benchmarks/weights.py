@@ -1,52 +1,81 @@
-"""Whether any other term improves on `learned`, on CoInCo dev, out of fold by lemma.
+"""What each feature's weight does, on CoInCo dev's held-out fold and on LS07 trial.
 
-Make results/coinco/ranker.json and results/ls07/metrics.json, then run
-`python benchmarks/weights.py [ITEMS]`. The fine-tuned encoder never saw CoInCo.
+Make results/coinco/adapters/record.json, and results/ls07/metrics.json with `split=trial`, both with
+the preset and its features. Then run `python benchmarks/weights.py [PRESET] [FEATURE...]`.
 """
 
 import sys
+from collections.abc import Iterator, Mapping
 from importlib import import_module
+from itertools import product
 
-from lexsubcon.config import load_config
+import polars as pl
+
+from lexsubcon.api.user_cache import open_toolkit
+from lexsubcon.config import Config, load_config
+from lexsubcon.config.adapters import TRAINED_BY
+from lexsubcon.config.library import find_encoder
 from lexsubcon.core.schemas import as_instances
 from lexsubcon.substitution.features.items import make_items
-from lexsubcon.substitution.ranker.applying import pruner_inputs, scorer_inputs
-from lexsubcon.substitution.ranking import KEYS, rank
-from lexsubcon.substitution.training import ranker_fitting
-from training_tables import read_training_table
-from workflow_toolkit import load_toolkit
+from lexsubcon.substitution.ranking import rank
+from lexsubcon.substitution.training.ranker_fitting import measure
+from training_tables import read_step, read_training_table
+from workflow_graph import planned
 
-WEIGHTS = (0.1, 0.3)
+TRAINED_WEIGHTS = (0, 0.2, 0.4, 0.6, 0.8)
+OTHER_WEIGHTS = (0.1, 0.3)
+Tables = dict[str, pl.DataFrame]
 
 
-def main(count: int = 1000) -> None:
-    config = load_config({"preset": "large"})
-    instances, pool, candidates, slot = map(
-        read_training_table, ("instances", "pool", "candidates", "validation")
-    )
-    inputs = scorer_inputs(pruner_inputs(candidates), slot)
-    _, scores = ranker_fitting.fit(
-        inputs, ranker_fitting.label(candidates, instances), ranker_fitting.SCORER, "folds"
-    )
-    features = {"learned": candidates.select(KEYS).with_columns(score=scores), "validation": slot}
+def held_out(config: Config) -> Tables:
+    """The candidates are the pruner's alone. The fine-tuned encoder never saw CoInCo."""
+    made = planned("adapters", "coinco", preset=config.preset)[0].made
+    found = {name: read_step(made[f"held_out/{name}"][0]) for name in TRAINED_BY}
+    found |= {name: read_step(made[name][0]) for name in ("instances", "candidates", "learned")}
+    found |= {name: read_training_table(name) for name in ("pool", "validation")}
+    unseen = found["trained_slot"]["instance",].unique()
+    found = {n: t.join(unseen, on="instance", maintain_order="left") for n, t in found.items()}
+    if missing := [name for name in config.features if name not in found]:
+        encoder = find_encoder(config.results_folder / "ls07") if "sentence" in missing else None
+        toolkit = open_toolkit(config, encoder)
+        instances = [each.window(config.window) for each in as_instances(found["instances"])]
+        items = make_items(instances, found)
+        for name in missing:
+            feature = config.declared_features()[name]
+            score = import_module(feature.module).score
+            found[name] = score(items, toolkit, **config.options(feature))
+    return found
 
-    instances = instances.sample(count, seed=0)
-    candidates = candidates.join(instances, on="instance", how="semi")
-    known = {"candidates": candidates, "pool": pool, **features}
-    items = make_items([each.window(config.window) for each in as_instances(instances)], known)
-    toolkit = load_toolkit(config)
-    for name in ("proposal", "gloss", "sentence", "entailment"):
-        feature = config.declared_features()[name]
-        score = import_module(feature.module).score
-        features[name] = score(items, toolkit, **config.options(feature))
 
-    for extra in [{}, *({name: w} for name in features if name != "learned" for w in WEIGHTS)]:
-        weights = dict.fromkeys(features, 0.0) | {"learned": 1.0, **extra}
-        ranking = rank(candidates, features, weights, standardise=True)
-        print(extra, ranker_fitting.measure(ranking, ranking["score"].to_numpy(), instances))
-    ranking = rank(candidates, features, config.weights, config.standardise)
-    print("large", ranker_fitting.measure(ranking, ranking["score"].to_numpy(), instances))
+def trial(config: Config) -> Tables:
+    steps = planned("metrics", "ls07", preset=config.preset, features=config.features, split="trial")
+    scored = {step.rule: step for step in steps if step.run.task == "proposing"}
+    return {name: read_step(scored[name]) for name in ("instances", "candidates", *config.features)}
+
+
+def figures(tables: Tables, weights: Mapping[str, float]) -> str:
+    ranking = rank(tables["candidates"], {name: tables[name] for name in weights}, weights, True)
+    metrics = measure(ranking, ranking["score"].to_numpy(), tables["instances"])
+    return "{best:.2f} / {oot:.2f} / {p_at_1:.1f}".format(**metrics)
+
+
+def weightings(config: Config) -> Iterator[dict[str, float]]:
+    for pair in product(TRAINED_WEIGHTS, repeat=2):
+        yield {"learned": 1, **dict(zip(TRAINED_BY, pair, strict=True))}
+    usual = config.blend_weights()
+    yield usual
+    for name, weight in product([n for n in config.features if n not in usual], OTHER_WEIGHTS):
+        yield {**usual, name: weight}
+
+
+def main(preset: str = "default", *others: str) -> None:
+    config = load_config({"preset": preset, "features": ["learned", *TRAINED_BY, *others]})
+    sets = held_out(config), trial(config)
+    print("| weights | CoInCo dev, held out | LS07 trial |\n| --- | --- | --- |")
+    for weights in weightings(config):
+        named = ", ".join(f"{name} {weight}" for name, weight in weights.items())
+        print("|", " | ".join([named, *(figures(each, weights) for each in sets)]), "|")
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(*sys.argv[1:])

@@ -13,6 +13,8 @@ outside:
   candidates: null
   keep_own: true
 models:
+  trained_slot: sentence-transformers/all-mpnet-base-v2
+  trained_proposal: FacebookAI/roberta-base
   entailment: cross-encoder/nli-MiniLM2-L6-H768
   causal_lm: openai-community/gpt2
   stand_ins: {}
@@ -54,6 +56,13 @@ finetuning:
   labels: {gold: 1.0, rarest_gold: null, synonym: 0.9, other_sense: null, wrong: null}
   adapter_rank: null
   bf16: false
+adapters:
+  folder: null
+  proposals: 20
+  rank: 8
+  epochs: 1
+  learning_rate: 1.0e-3
+  back_translations: 0
 experiments:
   seeds: 5
   baseline: true

@@ -8,6 +8,7 @@ rule augment:
         wordnet=made_by("wordnet"),
         word_table=made_by("word_table"),
         ranker=given_file("ranker_file"),
+        adapters=from_run(lambda run: run.config.adapter_files()),
         models=from_run(lambda run: models_of(run, *run.config.hub_roles())),
     output:
         table=sharded("augment"),
@@ -16,7 +17,7 @@ rule augment:
         precision=setting("precision"),
         layout=from_run("augmentation.layout"),
         variation=from_run("augmentation.variation"),
-        method=from_run(lambda run: run.config.model_dump(include=METHOD_KEYS)),
+        method=from_run(lambda run: run.config.model_dump(include={*METHOD_KEYS, "models"})),
         modules=from_run(lambda run: list(map(Code, run.config.method_modules()))),
     log:
         sharded("augment", "log"),

@@ -5,7 +5,8 @@ rule pool:
         wordnet=made_by("wordnet"),
         word_table=by_setting("pool.mode", wide=made_by("word_table")),
         gloss_table=only_if(lambda run: run.uses_gloss_table, made_by("gloss_table")),
-        models=pinned("masked_lm", "senses"),
+        models=from_run(lambda run: models_of(run, *run.pool_roles)),
+        adapters=only_if(lambda run: run.proposes, adapter("trained_proposal")),
     output:
         table=sharded("pool"),
     params:
@@ -21,6 +22,7 @@ rule pool:
         proposals=setting("pool.proposals"),
         target_share=setting("pool.target_share"),
         noise=setting("pool.noise"),
+        trained_proposals=only_if(lambda run: run.proposes, setting("adapters.proposals")),
         strategy=by_setting("pool.mode", mixup=setting("pool.strategy")),
         dropout=by_setting("pool.mode", mixup=setting("pool.dropout")),
         relatives=by_setting("pool.mode", mixup=setting("pool.relatives")),

@@ -21,6 +21,7 @@ from lexsubcon.workflow.planning.command_line import read_command_line
 from lexsubcon.workflow.planning.graph import Graph
 from lexsubcon.workflow.planning.lookups import (
     Code,
+    adapter,
     by_setting,
     code,
     detail,
@@ -40,7 +41,7 @@ from lexsubcon.workflow.planning.resources import job_resources
 from lexsubcon.workflow.planning.runs import Run
 
 with one_line_errors():
-    CONFIG = load_config(config)
+    CONFIG = load_config(config, lambda text: print(f"lexsubcon: warning: {text}", file=sys.stderr))
     DATASETS = all_datasets(CONFIG)
 MANIFEST = read_manifest()
 COMMAND_LINE = read_command_line(sys.argv[1:])

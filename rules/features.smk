@@ -142,6 +142,57 @@ rule learned:
         RUN_STAGE
 
 
+rule trained_slot:
+    """Score each candidate in the target's slot, with the trained slot encoder."""
+    input:
+        instances=made_by("instances"),
+        candidates=made_by("candidates"),
+        models=pinned("trained_slot"),
+        adapters=adapter("trained_slot"),
+    output:
+        table=sharded("trained_slot"),
+    params:
+        stage=stage("features.feature", rule="trained_slot"),
+        score=code("substitution.features.trained_slot.score"),
+        window=setting("window"),
+        precision=setting("precision"),
+    log:
+        sharded("trained_slot", "log"),
+    benchmark:
+        sharded("trained_slot", "benchmark.tsv")
+    threads: gpu_threads
+    resources:
+        **MODEL_JOB,
+    conda:
+        ENVIRONMENT
+    shell:
+        RUN_STAGE
+
+
+rule trained_proposal:
+    """Score each candidate by its probability under the trained proposer, which ran in `pool`."""
+    input:
+        instances=made_by("instances"),
+        candidates=made_by("candidates"),
+        pool=made_by("pool"),
+    output:
+        table=sharded("trained_proposal"),
+    params:
+        stage=stage("features.feature", rule="trained_proposal"),
+        score=code("substitution.features.trained_proposal.score"),
+        window=setting("window"),
+    log:
+        sharded("trained_proposal", "log"),
+    benchmark:
+        sharded("trained_proposal", "benchmark.tsv")
+    resources:
+        **SMALL_JOB,
+    conda:
+        ENVIRONMENT
+    shell:
+        RUN_STAGE
+
+
 rule entailment:
     """Ask whether the best candidates contradict the original sentence."""
     input:

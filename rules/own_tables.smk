@@ -32,13 +32,14 @@ rule check_fit:
     input:
         instances=made_by("instances"),
         candidates=made_by("candidates"),
-        learned=only_if(lambda run: "learned" in run.config.features, made_by("learned")),
+        features=from_run(lambda run: {n: run.made_by(n) for n in run.config.rating_features()}),
         wordnet=made_by("wordnet"),
         models=from_run(lambda run: models_of(run, *run.config.checking_roles())),
     output:
         table=sharded("check_fit"),
     params:
         stage=stage("own_tables.check_fit"),
+        blend=from_run(lambda run: run.config.blend()),
         precision=setting("precision"),
     log:
         sharded("check_fit", "log"),

@@ -1,6 +1,5 @@
-# The default, with an entailment model that reorders its best five. Slower, for a small gain.
+# The default with a larger proposer, and an entailment model that reorders its best five.
 extends: default
-features: [proposal, gloss, sentence, validation, learned, entailment]
-# Both terms are in units of log-probability, so they are added as they are.
-weights: {entailment: 0.25}
-standardise: false
+models: {trained_proposal: FacebookAI/roberta-large}
+features: [proposal, gloss, sentence, validation, learned, trained_slot, trained_proposal, entailment]
+weights: {entailment: 0.1}

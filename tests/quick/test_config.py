@@ -29,6 +29,49 @@ def test_naming_an_outside_feature_is_enough_to_use_it():
 
 
 @pytest.mark.parametrize(
+    ("models", "left"),
+    [
+        ({"slot_encoder": "lab/other"}, ["trained_proposal"]),
+        ({"masked_lm": "lab/other"}, ["trained_slot"]),
+        ({"senses": "lab/other"}, ["trained_slot"]),
+        ({"trained_slot": "lab/a", "trained_proposal": "lab/b"}, []),
+    ],
+)
+def test_an_adapter_for_another_model_is_left_out_with_a_warning(models, left):
+    warnings = []
+    config = load_config({"models": models, "weights": {"trained_slot": 2}}, warnings.append)
+    assert config.trained() == left
+    assert config.proposes == ("trained_proposal" in left)
+    assert len(warnings) == 2 - len(left)
+    assert all("is left out" in each and "not lab/" in each for each in warnings)
+
+
+def test_a_base_model_that_is_named_or_pinned_keeps_its_adapter():
+    models = {"masked_lm": "lab/other", "trained_proposal": "FacebookAI/roberta-base"}
+    models["slot_encoder"] = "sentence-transformers/all-mpnet-base-v2@main"
+    assert len(load_config({"models": models}, pytest.fail).trained()) == 2
+
+
+def test_an_outside_feature_keeps_a_name_that_we_took_later():
+    config = load_config({"outside": {"features": {"trained_proposal": "a.csv"}}})
+    assert (config.weights["trained_proposal"], config.proposes) == (1, False)
+    assert config.rating_features() == ["learned", "trained_slot"]
+
+
+@pytest.mark.parametrize(
+    ("weights", "weighted"),
+    [
+        ({"gloss": 1}, ["gloss"]),
+        ({"gloss": 1, "trained_slot": 1}, ["gloss", "trained_slot"]),
+        ({}, ["trained_slot", "trained_proposal"]),
+    ],
+)
+def test_turning_from_learned_to_other_features_leaves_the_trained_ones_too(weights, weighted):
+    config = load_config({"weights": {"learned": 0, **weights}})
+    assert [name for name, weight in config.weights.items() if weight] == weighted
+
+
+@pytest.mark.parametrize(
     ("overrides", "message"),
     [
         ({"wieghts": {}}, r"unknown config key 'wieghts' \(did you mean 'weights'"),

@@ -96,6 +96,35 @@ def test_the_ranker_is_trained_without_a_test_split_a_ranker_or_the_finetuned_en
     assert not any(step.given or step.rule in TRAINING for step in found)
 
 
+def test_the_adapters_are_trained_on_the_rankers_own_tables_and_rest_on_no_adapter():
+    found = planned("adapters", "coinco", split="test")
+    keys = {step.key for step in found}
+    assert {step.key for step in planned("train_ranker", "coinco")[1:]} < keys
+    assert [step.rule for step in found].count("instances") == 1
+    assert not any(step.given for step in found)
+    held_out = [step.params["held_out"] for step in found if step.rule == "train_proposer"]
+    assert held_out == [0, None]
+
+
+def test_tuning_on_the_adapters_own_data_reads_them_out_of_fold():
+    found = planned("tune", "coinco", features=["learned", "trained_slot", "trained_proposal"])
+    for rule in ("train_slot_encoder", "train_proposer"):
+        assert [step.params["held_out"] for step in found if step.rule == rule] == [0, 1, 2, 3]
+    assert not any("adapters" in name for step in found for name in step.given)
+
+
+def test_an_adapter_counts_by_its_content(tmp_path):
+    def keys():
+        found = planned("metrics", "ls07", adapters={"folder": str(tmp_path)})
+        return {rule: first(rule, found).key for rule in ("pool", "trained_slot")}
+
+    shutil.copytree(RESOURCES / "adapters/default", tmp_path, dirs_exist_ok=True)
+    before = keys()
+    assert before["trained_slot"] == first("trained_slot", planned("metrics", "ls07")).key
+    (tmp_path / "trained_slot.safetensors").write_text("retrained")
+    assert [before[rule] == key for rule, key in keys().items()] == [True, False]
+
+
 def test_training_leaves_out_what_swords_test_took_from_coinco(benchmark_data, monkeypatch):
     monkeypatch.setenv("LEXSUBCON_DATA", str(benchmark_data))
 
@@ -183,10 +212,11 @@ def test_the_library_reads_for_each_feature_what_its_rule_does(preset):
         feature, step = config.declared_features()[name], first(name, found)
         params = {key: each for key, each in step.params.items() if key not in runners}
         assert params == {"score": f"{feature.module}.score", **config.options(feature)}
-        inputs = {part for part in (*step.made, *step.given) if not part.startswith("models")}
+        inputs = {part for part in (*step.made, *step.given) if "/" not in part}
         unlisted = {"instances", "candidates", "wordnet", "gloss_table"}
         assert inputs - unlisted == {*feature.tables, *feature.files} - unlisted
         models = [each for part, (each, _) in step.made.items() if part.startswith("models")]
         downloads = (each.params.get("download", {}).get("names") for each in models)
         roles = [role for names in downloads for role in names or ["finetuned_encoder"]]
-        assert roles == list(feature.models)
+        # The proposer runs in the pool's stage.
+        assert roles == ([] if name == "trained_proposal" else list(feature.models))

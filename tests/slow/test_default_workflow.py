@@ -27,6 +27,12 @@ TEXTS = """Id;Text;POS;Candidates;Gold
 008;It was a *huge* error.;a;enormous;
 009;The *cars* stopped.;n;;zzxq 2
 """
+TAUGHT = """text,gold
+She *bought* it.,get 3; purchase; take; pay
+A *big* dog.,large 2; huge; great
+It ended *quickly*.,fast 2; soon; rapidly
+The *car* stopped.,vehicle 2; machine; bus
+"""
 LABELLED = """{"text": "A big dog chased the small cat.", "spans": [[27, 30, "PET"]]}
 {"text": "No."}
 {"text": "They bought a cheap car.", "spans": []}
@@ -40,12 +46,14 @@ def checkout(tmp_path_factory, tiny):
     models["translator"] = dict.fromkeys(("en_fr", "fr_en", "fr_es", "es_en"), str(tiny.marian))
     datasets = {"mine": {"sentences": "my sentences.tsv", "gold": "my.gold"}}
     datasets |= {"texts": {"table": "texts.csv"}, "plain": {"table": "plain.txt"}}
+    datasets["taught"] = {"table": "taught.csv"}
     config = {"models": models, "datasets": datasets, "finetuning": {"back_translations": 3}}
     config["augment"] = {"more": {"table": "ner.jsonl", "min_score": 0, "variants": 2}}
     checkout = Checkout(tmp_path_factory.mktemp("default"), config)
     for source, name in (("trial.tsv", "my sentences.tsv"), ("trial.gold", "my.gold")):
         shutil.copy(checkout.root / "resources/sample" / source, checkout.root / name)
     (checkout.root / "texts.csv").write_text(TEXTS)
+    (checkout.root / "taught.csv").write_text(TAUGHT)
     (checkout.root / "plain.txt").write_text("A *huge* error.\n")
     (checkout.root / "ner.jsonl").write_text(LABELLED)
     # A smaller word table is much quicker to build.
@@ -72,7 +80,10 @@ def test_every_stage_of_the_paper_runs_beside_the_new_ones(first_run):
 
 def test_the_shipped_ranker_says_that_it_was_trained_for_other_models(first_run, tiny):
     run, result, _ = first_run
-    (warning,) = run.messages
+    *left_out, warning = run.messages
+    assert [each.split()[4:8] for each in left_out] == [
+        [name, "is", "left", "out,"] for name in ("trained_slot", "trained_proposal")
+    ]
     assert "trained with models.masked_lm google-bert/bert-base-uncased" in warning
     assert str(tiny.masked_lm) in warning
     assert len(result["signature"]["ranker"]["mismatches"]) == 3
@@ -144,6 +155,32 @@ def test_a_ranker_is_built_from_a_users_data_and_models_and_then_used(checkout, 
     result = json.loads((checkout.root / "results/mine/metrics.json").read_text())
     ranker = result["signature"]["ranker"]
     assert (ranker["trained_on"]["dataset"], ranker["mismatches"]) == ("mine", [])
+
+
+def test_adapters_are_built_from_a_users_table_and_models_and_then_used(checkout, first_run, tiny):
+    own = "adapters={folder: results/taught/adapters, back_translations: 2}"
+    (message,) = checkout.run(own, succeeds=False).messages
+    assert "'adapters.folder': results/taught/adapters/record.json: No such" in message
+
+    built = checkout.run(own, target="results/taught/adapters/record.json")
+    assert (built.jobs("train_slot_encoder"), built.jobs("train_proposer")) == (2, 2)
+    assert "back_translation" in built.rules
+    record = json.loads((checkout.root / "results/taught/adapters/record.json").read_text())
+    assert (record["format_version"], record["trained_on"]["items"]) == (1, 4)
+    assert record["models"]["trained_slot"]["trained_slot"]["name"] == str(tiny.encoder)
+    assert (record["held_out"]["items"], len(record["blends"])) == (1, 3)
+
+    listed = "features=[learned, trained_slot, trained_proposal]"
+    run = checkout.run(own, listed, target="results/taught/metrics.json")
+    assert not any("left out" in message for message in run.messages)
+    folder = checkout.root / "results/taught"
+    trained_on = json.loads((folder / "metrics.json").read_text())["trained_on"]
+    assert (trained_on["adapters"]["dataset"], trained_on["adapters"]["scored_here"]) == (
+        "taught",
+        True,
+    )
+    row = json.loads((folder / "substitutes.jsonl").read_text().splitlines()[0])
+    assert {"trained_slot", "trained_proposal"} < set(row["substitutes"][0]["features"])
 
 
 def test_a_users_table_gets_substitutes_and_metrics_for_the_rows_with_gold(checkout, first_run):

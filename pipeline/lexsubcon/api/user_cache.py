@@ -8,6 +8,7 @@ import polars as pl
 import torch
 
 from lexsubcon.config import Config
+from lexsubcon.config.adapters import AdapterRecord
 from lexsubcon.core.locations import downloads
 from lexsubcon.io import tables
 from lexsubcon.io.manifest import read_manifest
@@ -45,6 +46,10 @@ def open_toolkit(config: Config, encoder: Path | None = None) -> Toolkit:
         ranker = RankerFile.read(config.ranker_file)
         if mismatches := ranker.mismatches(described, config.ranker_settings()):
             logger.warning(mismatch_warning(mismatches))
+        if adapters := config.adapter_files():
+            for warning in AdapterRecord.read(adapters["record"]).revision_warnings(described):
+                logger.warning(warning)
+        files |= {f"adapters/{name}": path for name, path in adapters.items()}
         inputs = {f"models/{role}": [str(pin_files[role])] for role in ("masked_lm", "senses")}
         order = Order(
             "word_table",

@@ -3,7 +3,7 @@
 import difflib
 import re
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache, reduce
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -12,6 +12,7 @@ import yaml
 from pydantic import Field, FiniteFloat, ValidationError, model_validator
 
 from lexsubcon.config import sections
+from lexsubcon.config.adapters import RECORD, SAME_KIND, TRAINED_BY, AdapterRecord, Blend
 from lexsubcon.config.features import FEATURES, SLOT_VALIDATION, Feature
 from lexsubcon.config.sections import Count, Name, OrNull, Section, require
 from lexsubcon.core.errors import LexSubConError
@@ -23,7 +24,7 @@ EXECUTION_KEYS = {"results_dir", "device", "threads", "shards", "shard_size", "s
 # Besides the models and the ranker, these can change a suggestion.
 METHOD_KEYS = {
     *("preset", "features", "weights", "standardise", "precision", "window", "sense_method"),
-    *("pool", "candidates", "proposal", "gloss", "validation"),
+    *("pool", "candidates", "proposal", "gloss", "validation", "adapters"),
 }
 # Besides the models, these change what a ranker sees.
 RANKER_KEYS = (
@@ -70,6 +71,7 @@ class Config(Section):
     gloss: sections.Gloss
     validation: sections.Validation
     finetuning: sections.Finetuning
+    adapters: sections.Adapters
     experiments: sections.Experiments
     similarity: sections.WordSimilarity
     results_dir: sections.SiteName
@@ -82,7 +84,8 @@ class Config(Section):
     @model_validator(mode="after")
     def _check_across_keys(self) -> Self:
         for name in self.outside.features:
-            if name in (*FEATURES, *TAKEN_NAMES) or not re.fullmatch(r"[A-Za-z]\w*", name):
+            is_ours = name in (*FEATURES, *TAKEN_NAMES) and name not in TRAINED_BY  # theirs wins
+            if is_ours or not re.fullmatch(r"[A-Za-z]\w*", name):
                 raise LexSubConError(
                     f"config key 'outside.features': the name {name!r} is taken, or is not one word"
                 )
@@ -107,7 +110,7 @@ class Config(Section):
                     raise LexSubConError(
                         f"config key '{key}': the name {name!r} is taken, or is not one word"
                     )
-        for name in ("learned", "entailment"):
+        for name in ("learned", *self.trained(), "entailment"):
             if name in self.features and not self.learns:
                 raise LexSubConError(
                     f"the feature {name} needs 'pool.mode' wide and 'validation.mode' slot: "
@@ -152,6 +155,47 @@ class Config(Section):
     def ranker_file(self) -> Path:
         return Path(self.ranker).expanduser() if self.ranker else RESOURCES / "ranker.json"
 
+    @property
+    def adapters_folder(self) -> Path:
+        if self.adapters.folder:
+            return Path(self.adapters.folder).expanduser()
+        return RESOURCES / "adapters" / ("large" if self.preset == "large" else "default")
+
+    @property
+    def proposes(self) -> bool:
+        """Whether the trained proposer runs, in the pool's stage."""
+        wanted = self.adapters.proposals > 0 or "trained_proposal" in self.trained()
+        return wanted and self.pool.mode == "wide"
+
+    def trained(self) -> list[str]:
+        """The listed features that have an adapter."""
+        return [n for n in TRAINED_BY if n in self.features and n not in self.outside.features]
+
+    def adapter_files(self) -> dict[str, Path]:
+        """Those that are used, with their record."""
+        names = {*self.trained(), *["trained_proposal"] * self.proposes}
+        found = {name: self.adapters_folder / f"{name}.safetensors" for name in sorted(names)}
+        return found and {**found, "record": self.adapters_folder / RECORD}
+
+    def rating_features(self) -> list[str]:
+        """The listed features that the confidence comes from."""
+        return ["learned", *self.trained()] if "learned" in self.features else []
+
+    def blend(self) -> Blend | None:
+        """How they give it, unless `learned` does so alone."""
+        if len(names := self.rating_features()) < 2:
+            return None
+        return AdapterRecord.read(self.adapters_folder / RECORD).blend(names)
+
+    def blend_weights(self) -> dict[str, float]:
+        """Those for which the confidence is fitted. One that is unlisted or 0 is the default's."""
+        usual = _read_preset("default")["weights"]
+        return {name: self.weights.get(name) or usual[name] for name in ("learned", *TRAINED_BY)}
+
+    def adapter_settings(self) -> dict[str, Any]:
+        own = self.adapters.model_dump(exclude={"folder", "proposals"})
+        return {**own, "window": self.window, "seed": self.seed}
+
     def ranker_settings(self) -> dict[str, Any]:
         return {key: self.value(key) for key in RANKER_KEYS}
 
@@ -159,13 +203,14 @@ class Config(Section):
         """The module that has `build_pool`, and that function's options."""
         unused = {"mode", *(MIXUP_POOL_ONLY if self.pool.mode == "wide" else ())}
         options = {**self.pool.model_dump(exclude=unused), "sense_method": self.sense_method}
+        if self.proposes:
+            options["trained_proposals"] = self.adapters.proposals
         return POOL_MODULES[self.pool.mode], options
 
     def declared_features(self) -> dict[str, Feature]:
         """Every feature, listed or not, each after those that it reads."""
-        return FEATURES | (
-            {"validation": SLOT_VALIDATION} if self.validation.mode == "slot" else {}
-        )
+        ours = {name: each for name, each in FEATURES.items() if name not in self.outside.features}
+        return ours | ({"validation": SLOT_VALIDATION} if self.validation.mode == "slot" else {})
 
     def feature_meanings(self) -> dict[str, str]:
         declared = self.declared_features()
@@ -189,9 +234,10 @@ class Config(Section):
         """The hub models that `suggest` needs, for the pool, those features and the check."""
         declared = self.declared_features()
         roles = {role for name in self.computed() for role in declared[name].models}
-        return sorted(
-            {"masked_lm", "senses", *roles, *self.checking_roles()} - {"finetuned_encoder"}
-        )
+        return sorted({*self.pool_roles(), *roles, *self.checking_roles()} - {"finetuned_encoder"})
+
+    def pool_roles(self) -> list[str]:
+        return ["masked_lm", "senses", *["trained_proposal"] * self.proposes]
 
     def checking_roles(self) -> list[str]:
         """The models that check a substitute's fit. The second only corrects a confidence."""
@@ -215,7 +261,9 @@ class Config(Section):
         return {"preset": self.preset, **_differences(own, preset)}
 
 
-def load_config(overrides: Mapping[str, Any]) -> Config:
+def load_config(
+    overrides: Mapping[str, Any], warn: Callable[[str], object] = lambda message: None
+) -> Config:
     defaults = _read_yaml("config.yaml")
     preset = str(overrides.get("preset", defaults["preset"]))
     presets = sorted(path.stem for path in (RESOURCES / "presets").glob("*.yaml"))
@@ -226,15 +274,55 @@ def load_config(overrides: Mapping[str, Any]) -> Config:
     except ValidationError as error:
         problems = (_explain(problem, known) for problem in error.errors())
         raise LexSubConError("; ".join(problems)) from error
-    # Naming an outside feature is enough to use it.
-    unweighted = dict.fromkeys(config.features, 0.0) | dict.fromkeys(config.outside.features, 1.0)
-    for name in overrides.get("weights", ()):
-        if config.weights[name] and name not in unweighted:
-            raise LexSubConError(f"config key 'weights.{name}': add {name} to 'features' first")
-    weights = {name: config.weights.get(name, default) for name, default in unweighted.items()}
+    config = _with_named_bases(config, known["models"], overrides.get("models", {}))
+    weights = _listed_weights(config, overrides.get("weights", {}))
+    for name, why in _left_out(config).items():
+        del weights[name]
+        warn(f"the feature {name} is left out, as its adapter is for {why}")
     if not any(weights.values()):
         raise LexSubConError("config key 'weights': every weight is 0 for the listed 'features'")
-    return config.model_copy(update={"features": list(weights), "weights": weights})
+    config = config.model_copy(update={"features": list(weights), "weights": weights})
+    if "trained_proposal" in config.trained():
+        return config
+    return config.model_copy(
+        update={"adapters": config.adapters.model_copy(update={"proposals": 0})}
+    )
+
+
+def _with_named_bases(config: Config, usual: Mapping[str, Any], named: Mapping[str, Any]) -> Config:
+    bases = {
+        feature: named[role]
+        for feature, role in SAME_KIND.items()
+        if feature not in named and named.get(role, usual[role]).partition("@")[0] != usual[role]
+    }
+    return config.model_copy(update={"models": config.models.model_copy(update=bases)})
+
+
+def _listed_weights(config: Config, named: Mapping[str, Any]) -> dict[str, float]:
+    # Naming an outside feature is enough to use it.
+    outside = dict.fromkeys(config.outside.features, 1.0)
+    weights = {name: config.weights.get(name, 0.0) for name in config.features} | outside
+    for name in named:
+        if name in weights:
+            weights[name] = config.weights[name]
+        elif config.weights[name]:
+            raise LexSubConError(f"config key 'weights.{name}': add {name} to 'features' first")
+    # A config that turns from `learned` to other features doesn't want its companions either.
+    unnamed = [name for name in config.trained() if name not in named]
+    others = [weight for name, weight in weights.items() if name not in config.trained()]
+    if weights.get("learned") == 0 and any(others):
+        weights |= dict.fromkeys(unnamed, 0.0)
+    return weights
+
+
+def _left_out(config: Config) -> dict[str, str]:
+    """The listed features whose adapters are for other models."""
+    path = config.adapters_folder / RECORD
+    if not (config.trained() and path.exists()):  # it may be the very target
+        return {}
+    record, name_of = AdapterRecord.read(path), config.models.model_dump().__getitem__
+    found = {name: record.other_models(name, name_of) for name in config.trained()}
+    return {name: "; ".join(others) for name, others in found.items() if others}
 
 
 @cache

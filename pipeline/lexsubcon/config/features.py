@@ -52,6 +52,17 @@ FEATURES = {
         ("validation",),
         files=("ranker",),
     ),
+    "trained_slot": Feature(
+        "lexsubcon.substitution.features.trained_slot",
+        "How well the candidate takes the target's place, by an encoder trained on gold votes.",
+        models=("trained_slot",),
+    ),
+    "trained_proposal": Feature(
+        "lexsubcon.substitution.features.trained_proposal",
+        "How likely the candidate is, by a masked language model trained to give substitutes.",
+        ("pool",),
+        ("trained_proposal", "senses"),
+    ),
     "entailment": Feature(
         "lexsubcon.substitution.features.entailment",
         "How unlikely it is that the new sentence contradicts the old one.",

@@ -1,20 +1,22 @@
 """A `Substituter`'s arguments as a config."""
 
+import logging
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from lexsubcon.config import Config, load_config
-from lexsubcon.config.features import FEATURES
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.io import files
+
+logger = logging.getLogger(__name__)
 
 
 def library_config(
     preset: str, weights: Mapping[str, float], others: Mapping[str, Any], has_encoder: bool
 ) -> Config:
     weights = {**others.get("weights", {}), **weights}
-    config = load_config({"preset": preset, **others, "weights": weights})
+    config = load_config({"preset": preset, **others, "weights": weights}, logger.warning)
     if config.outside.features or config.outside.candidates:
         raise LexSubConError("config key 'outside' is for the workflow, whose instances have ids")
     used = dict(config.weights)
@@ -30,15 +32,15 @@ def library_config(
 def augmenting_config(config: Config) -> Config:
     """For the workflow's `augment`. Outside features know nothing of its texts."""
     require_confidence(config)
-    weights = {name: w for name, w in config.weights.items() if name in FEATURES}
+    weights = {name: w for name, w in config.weights.items() if name in config.declared_features()}
     if weights.get("sentence"):
         raise LexSubConError("config key 'augment' has no fine-tuned encoder: weigh sentence 0")
     return _with_weighted_features(config, weights)
 
 
 def _with_weighted_features(config: Config, weights: Mapping[str, float]) -> Config:
-    """Only those that carry weight, and `learned`, which gives the confidence."""
-    used = {name: w for name, w in weights.items() if w or name == "learned"}
+    """Only those that carry weight, and those that give the confidence."""
+    used = {name: w for name, w in weights.items() if w or name in ("learned", *config.trained())}
     return config.model_copy(update={"features": list(used), "weights": used})
 
 

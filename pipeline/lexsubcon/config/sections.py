@@ -39,6 +39,8 @@ class Translators(Section):
 class Models(Section):
     masked_lm: Name
     slot_encoder: Name
+    trained_slot: Name
+    trained_proposal: Name
     senses: Name
     gloss_encoder: Name
     sentence_encoder: Name
@@ -97,6 +99,15 @@ class Finetuning(Section):
     labels: Labels
     adapter_rank: OrNull[Count]
     bf16: bool
+
+
+class Adapters(Section):
+    folder: OrNull[Name]
+    proposals: Annotated[int, Field(ge=0, le=1000)]
+    rank: Count
+    epochs: Count
+    learning_rate: Annotated[float, Field(gt=0)]
+    back_translations: Annotated[int, Field(ge=0)]
 
 
 class OwnDataset(Section):

@@ -1,16 +1,70 @@
-"""Low-rank adapters (LoRA), which train a large model in little memory."""
+"""Low-rank adapters (LoRA), which train a large model in little memory and make a small file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+
+from lexsubcon.core.errors import LexSubConError
+from lexsubcon.core.vectors import Floats, as_array
+from lexsubcon.io.files import FORMAT_VERSION, without_version, written_atomically
+
+SCALE = 2
+
+
+def add_adapter(model: Any, rank: int, layers: str | list[str] = "all-linear") -> Any:
+    """From now on, only an adapter on each of these linear layers can be trained."""
+    from peft import LoraConfig, get_peft_model  # slow to import
+
+    return get_peft_model(model, LoraConfig(r=rank, lora_alpha=SCALE * rank, target_modules=layers))
 
 
 @contextmanager
 def merged_adapter(model: Any, rank: int) -> Iterator[None]:
-    """Inside, only an adapter on each linear layer can be trained. After, it is in the weights."""
-    from peft import LoraConfig, get_peft_model  # slow to import
-
-    settings = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules="all-linear")
-    adapted = get_peft_model(model, settings)
+    """Inside, the model has an adapter. After, that is in its weights."""
+    adapted = add_adapter(model, rank)
     yield
     adapted.merge_and_unload()
+
+
+def upper_layers(encoder: Any) -> list[str]:
+    """The linear layers above the lowest sixth, which gains little and is quicker frozen."""
+    blocks = encoder.encoder.layer
+    upper = set(blocks[len(blocks) // 6 :].modules())
+    named = encoder.named_modules()
+    return [name for name, each in named if each in upper and isinstance(each, torch.nn.Linear)]
+
+
+def write_adapter(path: Path, encoder: Any, head: Mapping[str, torch.Tensor]) -> None:
+    """A layer's weights change by its `up` times its `down`. The `head` scores with the states."""
+    tensors = {f"head.{name}": each for name, each in head.items()}
+    for name, layer in encoder.named_modules():
+        if hasattr(layer, "lora_A"):
+            tensors[f"{name}.down"] = layer.lora_A["default"].weight
+            tensors[f"{name}.up"] = layer.lora_B["default"].weight * SCALE
+    halved = {name: each.detach().half().cpu() for name, each in tensors.items()}
+    with written_atomically(path) as draft:
+        draft.write_bytes(save(halved, {"format_version": str(FORMAT_VERSION)}))
+
+
+@torch.no_grad()
+def merge_adapter(path: Path, encoder: Any) -> dict[str, Floats]:
+    """Adds a stored adapter to the encoder's weights, and returns its head."""
+    try:
+        opened: Any = safe_open
+        with opened(path, "pt", str(encoder.device)) as file:
+            without_version({"format_version": int(file.metadata()["format_version"])}, path)
+            tensors = {name: file.get_tensor(name).float() for name in file.keys()}  # noqa: SIM118
+    except (OSError, SafetensorError, TypeError, KeyError) as error:
+        raise LexSubConError(f"{path} is missing or damaged, or is no adapter") from error
+    for name in [each.removesuffix(".up") for each in tensors if each.endswith(".up")]:
+        try:
+            weight = encoder.get_submodule(name).weight
+            weight.data = weight.addmm(tensors.pop(f"{name}.up"), tensors.pop(f"{name}.down"))
+        except (AttributeError, RuntimeError) as error:
+            raise LexSubConError(f"{path} is no adapter for {encoder.name_or_path}") from error
+    return {name.removeprefix("head."): as_array(each) for name, each in tensors.items()}

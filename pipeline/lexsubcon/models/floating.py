@@ -25,7 +25,7 @@ class TorchRunner:
     @torch.inference_mode()
     def run(self, sequences: Sequence[TokenSequence]) -> list[Floats]:
         def states(batch: list[int]) -> Iterator[Floats]:
-            layers = self._forward([sequences[index] for index in batch])
+            layers = torch.stack(self.forward([sequences[index] for index in batch]))
             for row, index in enumerate(batch):
                 own = layers[:, row, : len(sequences[index].ids)]
                 yield as_array(own[:, sequences[index].wanted])
@@ -42,7 +42,8 @@ class TorchRunner:
 
         return decode
 
-    def _forward(self, sequences: Sequence[TokenSequence]) -> torch.Tensor:
+    def forward(self, sequences: Sequence[TokenSequence]) -> list[torch.Tensor]:
+        """Each layer's padded states, with their gradients."""
         encoder = self._encoder
         batch = self._collate(sequences)
         device, dtype = encoder.device, encoder.dtype
@@ -54,4 +55,4 @@ class TorchRunner:
             output_hidden_states=True,
             **({"token_type_ids": segments} if batch.segments.any() else {}),
         )
-        return torch.stack(output.hidden_states)
+        return list(output.hidden_states)

@@ -91,8 +91,10 @@ def find_model(name: str, timeout: float = TIMEOUT_SECONDS, retries: int = RETRI
 
 @cache
 def shipped_revisions() -> dict[str, str]:
-    """Those that the shipped ranker was trained with. They are used unless another is named."""
-    models = files.read_json(RESOURCES / "ranker.json")["models"].values()
+    """Those of the shipped ranker's and adapters' models, which are used unless one is named."""
+    models = list(files.read_json(RESOURCES / "ranker.json")["models"].values())
+    for record in sorted(RESOURCES.glob("adapters/*/record.json")):
+        models += [m for own in files.read_json(record)["models"].values() for m in own.values()]
     return {each["name"]: each["revision"] for each in models}
 
 

@@ -8,6 +8,7 @@ from transformers import AutoModel
 
 from lexsubcon.core.instances import Instance
 from lexsubcon.core.vectors import Floats
+from lexsubcon.models.adapters import merge_adapter
 from lexsubcon.models.loading import load_model
 from lexsubcon.models.runners import make_runner
 from lexsubcon.models.sequences import TokenSequence, filler_groups, max_tokens
@@ -15,8 +16,11 @@ from lexsubcon.models.wordpieces import Encoding, WordPieces
 
 
 class SlotEncoder(WordPieces):
-    def __init__(self, folder: Path, device: str, precision: str) -> None:
+    def __init__(
+        self, folder: Path, device: str, precision: str, adapter: Path | None = None
+    ) -> None:
         model = load_model(AutoModel, folder, device, unused=("pooler.",))
+        self.head = merge_adapter(adapter, model) if adapter else {}
         super().__init__(folder, max_tokens(model))
         self._runner = make_runner(model, self._tokenizer, precision)
 
@@ -30,7 +34,7 @@ class SlotEncoder(WordPieces):
             sentence, *others = self.encode(instance, [instance.target, *words])
             fillers = [[self.mask_id], *(each.ids[each.start : each.end] for each in others)]
             groups = list(filler_groups(fillers))
-            sequences += [_with_slots(sentence, group) for group in groups]
+            sequences += [with_slots(sentence, group) for group in groups]
             layouts.append((len(groups), [sentence.end - sentence.start, *map(len, fillers)]))
         outputs = iter(self._runner.run(sequences))
         for count, lengths in layouts:
@@ -41,7 +45,7 @@ class SlotEncoder(WordPieces):
             yield np.stack([pieces[:, start:end].mean(1) for start, end in spans], axis=1)
 
 
-def _with_slots(sentence: Encoding, fillers: list[list[int]]) -> TokenSequence:
+def with_slots(sentence: Encoding, fillers: list[list[int]]) -> TokenSequence:
     """The sentence followed by each filler's pieces, at the target's positions.
 
     The sentence sees only itself. A filler sees itself, and the sentence without the target.

@@ -41,6 +41,12 @@ class Toolkit:
         self.precisions_used.add(self.precision)
         return self._once(load, self.folders[role], self.device, self.precision)
 
+    def adapted_model(self, role: str, load: Callable[[Path, str, str, Path], T]) -> T:
+        """Like `fast_model`, with the adapter that `files` has for the role."""
+        self.precisions_used.add(self.precision)
+        adapter = self.files[f"adapters/{role}"]
+        return self._once(load, self.folders[role], self.device, self.precision, adapter)
+
     def file(self, name: str, load: Callable[[Path], T]) -> T:
         return self._once(load, self.files[name])
 

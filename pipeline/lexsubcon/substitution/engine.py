@@ -12,6 +12,7 @@ from lexsubcon.lexicon.english import looks_foreign
 from lexsubcon.lexicon.varieties import is_british
 from lexsubcon.models.sentence_encoder import SentenceEncoder
 from lexsubcon.models.toolkit import Toolkit
+from lexsubcon.substitution.confidence import log_odds
 from lexsubcon.substitution.method import compute_tables, rank_tables
 from lexsubcon.substitution.suggestions import Suggestion
 from lexsubcon.substitution.wording.checking import Checker
@@ -38,7 +39,7 @@ class Engine:
         self._config, self.toolkit = config, toolkit
         self.wordnet, self.finder = toolkit.wordnet, TargetFinder(toolkit.wordnet)
         self._reach = max(config.window, WINDOW) * MAX_CHARACTERS_PER_WORD + LOOK_BACK
-        self._warned = False
+        self._blend, self._warned = config.blend(), False
         self._tagger = Tagger(toolkit)
         screen = Screen(self.wordnet, blocked, allow_offensive)
         self._checker = Checker(toolkit, screen, self.finder.expressions)
@@ -50,7 +51,8 @@ class Engine:
         slots = self._tagger.tag({str(number): each.target for number, each in enumerate(asks)})
         instances = [slot.instance for slot in slots]
         tables = compute_tables(instances, toolkit, config, config.features)
-        checks = self._checker.check(slots, tables["candidates"], tables.get("learned"))
+        odds = log_odds(tables["candidates"], tables, self._blend)
+        checks = self._checker.check(slots, tables["candidates"], odds)
         ranking = rank_tables(tables, config)
         return list(present(slots, ranking, checks, config.weights, config.standardise, asks))
 

@@ -29,7 +29,7 @@ def rank(
         if not table[name].filter(ranked).is_finite().all(ignore_nulls=False):
             raise LexSubConError(f"the feature {name} lacks a finite score for some candidates")
     if standardise:
-        table = table.with_columns(_standardised(name, "kept" in table) for name in features)
+        table = table.with_columns(standardised(name, "kept" in table) for name in features)
     table = table.filter(ranked).drop(PRUNING_COLUMNS, strict=False)
     total = pl.sum_horizontal(weights[name] * pl.col(name) for name in sorted(features))
     first_row = pl.col("row").min().over("instance")
@@ -55,7 +55,7 @@ def is_ranked(candidates: pl.DataFrame) -> pl.Series:
     return candidates.select(given | ~given.any().over("instance")).to_series()
 
 
-def _standardised(name: str, pruned: bool) -> pl.Expr:
+def standardised(name: str, pruned: bool) -> pl.Expr:
     """Only the pool's own best set the scale, so that given words don't affect each other.
 
     An outside feature scores the given words alone, and is scaled by those.
@@ -63,12 +63,15 @@ def _standardised(name: str, pruned: bool) -> pl.Expr:
     reference = pl.col(name)
     if pruned:
         reference = reference.filter(pl.col("kept") | reference.is_null().any())
-    mean = _mean(reference)
-    deviation = _mean((reference - mean) ** 2).sqrt().over("instance")
-    scale = pl.when(deviation > SMALLEST_DEVIATION).then(deviation).otherwise(1)
-    return (pl.col(name) - mean.over("instance")) * scale**-1
+    return (pl.col(name) - mean_of(reference).over("instance")) * deviation_of(reference) ** -1
 
 
-def _mean(values: pl.Expr) -> pl.Expr:
+def deviation_of(values: pl.Expr) -> pl.Expr:
+    """Within each instance, or 1 where they are all alike."""
+    deviation = mean_of((values - mean_of(values)) ** 2).sqrt().over("instance")
+    return pl.when(deviation > SMALLEST_DEVIATION).then(deviation).otherwise(1)
+
+
+def mean_of(values: pl.Expr) -> pl.Expr:
     """Polars' own mean and quotient take shortcuts for one group, which change the last bit."""
     return values.drop_nulls().cast(pl.Float64).cum_sum().last() * values.count() ** -1.0

@@ -1,6 +1,7 @@
 """The wide pool. No clue names a word, so what is learned from them carries over to new targets."""
 
 from collections.abc import Mapping, Sequence
+from itertools import repeat
 from os.path import commonprefix
 from typing import Any
 
@@ -14,11 +15,14 @@ from lexsubcon.lexicon.wordnet import Synset
 from lexsubcon.models.proposal_lm import ProposalLM
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.substitution.candidates import mixup_pool
+from lexsubcon.substitution.candidates.proposer import propose
 from lexsubcon.substitution.candidates.wide_passes import read_target
 from lexsubcon.substitution.candidates.wide_relations import Neighbourhood
 from lexsubcon.substitution.candidates.wide_search import Search
 from lexsubcon.substitution.candidates.word_table import NO_TOKEN, Words, vocabularies
 from lexsubcon.substitution.senses import rank_senses
+
+TRAINED_COLUMNS = {"trained_proposal": pl.List(pl.Float32), "offered": pl.List(pl.String)}
 
 
 def build_pool(
@@ -29,20 +33,27 @@ def build_pool(
     target_share: float,
     noise: float,
     sense_method: str,
+    trained_proposals: int | None = None,
 ) -> pl.DataFrame:
-    """The paper's pool table, plus `clues`: for each clue's name, one value per word."""
+    """The paper's pool table, plus `clues`: for each clue's name, one value per word.
+
+    If the trained proposer runs, it also has that one's score for each word, and its best words.
+    """
     readings = read_target(instances, toolkit, target_share, noise)
     senses = rank_senses(instances, toolkit, sense_method)
-    rows, clues = zip(
-        *(
-            _gather(instance, read, ranked, toolkit, proposals)
-            for instance, read, ranked in zip(instances, readings, senses, strict=True)
-        ),
-        strict=True,
-    )
+    answers = repeat(None) if trained_proposals is None else propose(instances, toolkit)
+    rows, clues = [], []
+    for instance, read, ranked, answer in zip(instances, readings, senses, answers, strict=False):
+        offered = answer.best(trained_proposals or 0) if answer else []
+        row, own, words = _gather(instance, read, ranked, toolkit, proposals, offered)
+        if answer:
+            row |= {"trained_proposal": answer.scores(words).tolist(), "offered": offered}
+        rows.append(row)
+        clues.append(own)
     columns = {name: [each[name].tolist() for each in clues] for name in clues[0]}
     table = pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.List(pl.Float32)))
-    return pl.DataFrame(list(rows), schema=mixup_pool.SCHEMA).with_columns(table.to_struct("clues"))
+    schema = {**mixup_pool.SCHEMA, **({} if trained_proposals is None else TRAINED_COLUMNS)}
+    return pl.DataFrame(rows, schema=schema).with_columns(table.to_struct("clues"))
 
 
 def _gather(
@@ -51,7 +62,8 @@ def _gather(
     senses: Sequence[tuple[Synset, float]],
     toolkit: Toolkit,
     proposals: int,
-) -> tuple[dict[str, Any], dict[str, Floats]]:
+    offered: Sequence[str],
+) -> tuple[dict[str, Any], dict[str, Floats], Words]:
     vocabulary = vocabularies(toolkit)[instance.pos]
     target = vocabulary.look_up([instance.lemma], toolkit)
     own_forms = {instance.target.lower(), *target.forms[0]}
@@ -59,6 +71,7 @@ def _gather(
     search = Search(vocabulary, target, own_forms, readings)
     sources = search.propose(proposals, neighbourhood)
     proposed = len(sources)
+    sources |= {lemma: "trained" for lemma in offered if lemma not in sources}
     sources |= {lemma: "given" for lemma in instance.listed if lemma not in sources}
 
     words = vocabulary.look_up(list(sources), toolkit)
@@ -84,7 +97,8 @@ def _gather(
             for (lemma, source), value in zip(sources.items(), mixup, strict=True)
         ],
     }
-    return row, {name: np.where(np.isfinite(each), each, np.nan) for name, each in clues.items()}
+    finite = {name: np.where(np.isfinite(each), each, np.nan) for name, each in clues.items()}
+    return row, finite, words
 
 
 def _surface_clues(instance: Instance, target: Words, words: Words) -> dict[str, Floats]:

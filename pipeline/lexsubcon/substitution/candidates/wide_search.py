@@ -28,8 +28,7 @@ class Search:
     ) -> None:
         self._vocabulary, self._target, self._readings = vocabulary, target, readings
         words = vocabulary.words
-        self._allowed = words.is_base_form.copy()
-        self._allowed[[vocabulary.rows[form] for form in own_forms if form in vocabulary.rows]] = 0
+        self._allowed = vocabulary.others(own_forms)
         self._scores = self._direct_scores(words)
         best = self._top("blend", BEST_WORDS)
         weights = np.exp((self._scores["blend"][best] - self._scores["blend"][best[0]]) / 2)

@@ -1,6 +1,6 @@
 """What is known of a word out of context. A table of the common ones is built once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, Self
@@ -79,6 +79,13 @@ class Vocabulary:
         self.rows = {lemma: row for row, lemma in enumerate(self.words.lemma)}
         self._synsets = np.concatenate(list(self.words.synsets))
         self._owners = np.repeat(np.arange(len(self.rows)), list(map(len, self.words.synsets)))
+        self.spellings: dict[object, Any] = {}  # in the pieces of other models, by model
+
+    def others(self, forms: Iterable[str]) -> NDArray[np.bool_]:
+        """For each word, whether it may be proposed for a target that has these forms."""
+        allowed = self.words.is_base_form.copy()
+        allowed[[self.rows[form] for form in forms if form in self.rows]] = False
+        return allowed
 
     def in_synsets(self, synsets: Sequence[int]) -> NDArray[np.bool_]:
         """For each word, whether one of these synsets is a sense of it."""

@@ -1,6 +1,7 @@
 """Applies a ranker: what each of its two models reads."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -24,6 +25,9 @@ def choose_candidates(
     instances: Sequence[Instance], pool: pl.DataFrame, toolkit: Toolkit, *, count: int
 ) -> pl.DataFrame:
     rows = pool_rows(pool)
+    if "offered" in pool:  # the trained proposer's best words are never pruned
+        offered = dict(pool["instance", "offered"].iter_rows())
+        instances = [replace(e, offered=(*e.offered, *offered[e.id])) for e in instances]
     scores = toolkit.file("ranker", Ranker).pruner.log_odds(pruner_inputs(rows))
     return prune(instances, rows, scores, count)
 
@@ -51,7 +55,7 @@ def prune(
     """The candidates: each pool's own best `count`, which are `kept`, and any listed words."""
     listed = {(each.id, lemma): bool(each.given) for each in instances for lemma in each.listed}
     marks = pl.Series([listed.get(key) for key in rows.select(KEYS).iter_rows()], dtype=pl.Boolean)
-    own_score = pl.when(pl.col("source") != "given").then("prune_score")
+    own_score = pl.when(~pl.col("source").is_in(["given", "trained"])).then("prune_score")
     place = own_score.rank("ordinal", descending=True).over("instance")
     chosen = (
         rows.with_columns(prune_score=scores, given=marks)

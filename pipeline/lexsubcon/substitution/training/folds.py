@@ -4,6 +4,8 @@ import polars as pl
 
 from lexsubcon.core.errors import LexSubConError
 
+FOLDS = 4  # of the ranker and the adapters
+
 
 def lemma_folds(instances: pl.DataFrame, count: int, purpose: str) -> pl.DataFrame:
     """Each `instance` with its `fold`, from 0."""

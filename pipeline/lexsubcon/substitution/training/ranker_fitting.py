@@ -13,9 +13,8 @@ from lexsubcon.metrics.semeval import OOT_ANSWERS
 from lexsubcon.metrics.summary import gold_from_rows, summarise, tally
 from lexsubcon.substitution.ranker.trees import Trees
 from lexsubcon.substitution.ranking import KEYS
-from lexsubcon.substitution.training.folds import lemma_folds
+from lexsubcon.substitution.training.folds import FOLDS, lemma_folds
 
-FOLDS = 4
 PRUNER = {"num_iterations": 200, "learning_rate": 0.08}
 SCORER = {"num_iterations": 600, "learning_rate": 0.05, "extra_trees": True}
 

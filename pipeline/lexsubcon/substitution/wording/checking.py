@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from statistics import median, pstdev
+from statistics import median
 from typing import Any
 
 import polars as pl
@@ -28,7 +28,7 @@ SCHEMA = pl.Schema(
     {
         "instance": pl.String(),
         "warning": pl.String(),
-        "spread": pl.Float64(),  # of the log-odds, by which a standardised score is divided
+        "spread": pl.Float64(),  # what one unit of a standardised score is in log-odds
         "wordings": pl.List(pl.Struct({**WORDING, **WORDING_FIGURES})),  # none for a screened word
     }
 )
@@ -39,15 +39,14 @@ class Checker:
         self._toolkit, self._screen, self._expressions = toolkit, screen, expressions
 
     def check(
-        self, slots: Sequence[Slot], candidates: pl.DataFrame, learned: pl.DataFrame | None
+        self, slots: Sequence[Slot], candidates: pl.DataFrame, odds: pl.DataFrame | None
     ) -> pl.DataFrame:
-        """A row for each slot. Without the ranker's log-odds, only the forms are chosen."""
+        """A row for each slot. Without `confidence.log_odds`, only the forms are chosen."""
         table = candidates.select(*KEYS, ranked=is_ranked(candidates))
-        if learned is not None:
-            odds = learned.select(*KEYS, odds="score")
-            table = table.hstack(candidates["kept",]).join(odds, on=KEYS, maintain_order="left")
+        if odds is not None:
+            table = table.join(odds, on=KEYS, maintain_order="left")
         rows = rows_by_instance(table)
-        word = self._only_worded if learned is None else self._rated
+        word = self._only_worded if odds is None else self._rated
         found = [{"instance": s.instance.id, **word(s, rows.get(s.instance.id, []))} for s in slots]
         return pl.DataFrame(found, schema=SCHEMA)
 
@@ -72,8 +71,8 @@ class Checker:
             word = judged.get(lemma, forms[lemma][0]).word
             figures = {"shift": value - odds[lemma], "confidence": confidence}
             wordings.append({"candidate": lemma, "word": word, **figures})
-        spread = pstdev([row["odds"] for row in rows if row["kept"]] or [0])
-        return {"warning": warning, "spread": spread or 1, "wordings": wordings}
+        spread = rows[0]["spread"] if rows else 1
+        return {"warning": warning, "spread": spread, "wordings": wordings}
 
     def _forms(self, slot: Slot, lemmas: Sequence[str]) -> Iterator[tuple[str, list[Form]]]:
         """Of all given lemmas, or of the proposals that pass the screen and are no repeats."""

@@ -102,6 +102,11 @@ def given_file(path: str | Callable[[Run], Any]) -> Lookup:
     return Lookup(lambda run: (name := named.in_run(run)) and Path(name).expanduser())
 
 
+def adapter(feature: str) -> Lookup:
+    """A feature's stored adapter, which counts by its content."""
+    return Lookup(lambda run: {feature: run.config.adapter_files()[feature]})
+
+
 def merged(table: str) -> Lookup:
     """A table in the dataset's results folder, such as `candidates` or `gap/candidates`."""
     return Lookup(lambda run: run.made_by("merge", table=table))

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
+from lexsubcon.config.adapters import RECORD, AdapterRecord
 from lexsubcon.config.sections import Layout
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.io.manifest import DataFile, Split
@@ -108,6 +109,8 @@ def _check(step: Step) -> None:
     for name, path in step.given.items():
         if name.rpartition("/")[2] == "ranker":
             RankerFile.read(path)
+        elif "adapters" in name.split("/"):
+            AdapterRecord.read(path.with_name(RECORD))
     match step.rule:
         case "fetch" if "names" in params["download"]:
             find_models(params["download"]["names"], params["download"]["stand_in"])

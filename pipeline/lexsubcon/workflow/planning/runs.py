@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from lexsubcon.config import Config
+from lexsubcon.config.adapters import TRAINED_BY, AdapterRecord
 from lexsubcon.config.library import augmenting_config
 from lexsubcon.config.sections import Augmentation
 from lexsubcon.core.errors import LexSubConError
@@ -25,8 +26,17 @@ INSTANCES_FOR_GLOSS_TABLE = 1000
 TARGETS_PER_PAIR = 4  # two words in two contexts
 
 Task = Literal[
-    "reading", "proposing", "gap", "encoder", "ranker", "tuning", "similarity", "augment"
+    "reading",
+    "proposing",
+    "gap",
+    "encoder",
+    "ranker",
+    "adapters",
+    "tuning",
+    "similarity",
+    "augment",
 ]
+TRAINING = ("encoder", "ranker", "adapters")
 
 
 @dataclass(frozen=True)
@@ -81,7 +91,7 @@ class Run:
                 return "tsar_instances"
             case "candidates", "ranker":
                 return "train_pruner"
-            case "learned", "tuning" if self.ranker_saw_it:
+            case "learned", "tuning" | "ranker" if self.ranker_saw_it:
                 return "learned_out_of_fold"
             case "rank", _ if self.dataset.format != "semeval":
                 return f"rank_{self.dataset.format}"
@@ -138,8 +148,21 @@ class Run:
 
     def for_ranker(self) -> Self:
         if not self.config.learns:
-            raise LexSubConError("a ranker needs 'pool.mode' wide and 'validation.mode' slot")
+            raise LexSubConError("that needs 'pool.mode' wide and 'validation.mode' slot")
         return self._training("ranker", self.config.limit)
+
+    def for_adapters(self) -> Self:
+        """They learn beside the config's ranker: out of fold, if that has seen these items."""
+        run = self.for_ranker()
+        return run if self.ranker_saw_it else replace(run, task="adapters")
+
+    def trainings(self, held_out: int | None = None, output: str | None = None) -> dict[str, Made]:
+        rules = TRAINED_BY.items()
+        return {name: self.made_by(rule, output, held_out=held_out) for name, rule in rules}
+
+    def translations_for_adapters(self) -> Made | None:
+        count = self.config.adapters.back_translations
+        return replace(self, limit=count).made_by("back_translation") if count else None
 
     def for_tuning(self) -> Self:
         if not (self.dataset.training_split and self.dataset.has_gold):
@@ -213,6 +236,24 @@ class Run:
         return stored is not None and stored.trained_on["dataset"] == self.name
 
     @property
+    def adapters_saw_it(self) -> bool:
+        record = self.config.adapter_files().get("record")
+        if not (record and record.exists()):  # the checks before a run say so
+            return False
+        return bool(AdapterRecord.read(record).trained_on["dataset"] == self.name)
+
+    @property
+    def proposes(self) -> bool:
+        """What is trained or fitted takes the pool as it is without the trained proposer."""
+        if self.task in (*TRAINING, "similarity") or not self.config.proposes:
+            return False
+        return not (self.task == "tuning" and self.adapters_saw_it)
+
+    @property
+    def pool_roles(self) -> list[str]:
+        return self.config.pool_roles() if self.proposes else ["masked_lm", "senses"]
+
+    @property
     def languages(self) -> dict[str, RatedPairs]:
         """Of a similarity dataset, those that the config asks for."""
         known, asked = read_manifest().similarity[self.name].languages, self.config.similarity
@@ -244,13 +285,13 @@ class Run:
             rows = _count_rows(self.augmentation.model_dump_json())
             wanted = self.config.shards or math.ceil(rows / ROWS_PER_AUGMENTING_SHARD)
             return min(wanted, rows, MOST_AUGMENTING_SHARDS)
-        asked = None if self.task in ("encoder", "ranker") else self.config.shards
+        asked = None if self.task in TRAINING else self.config.shards
         usual = math.ceil(self.size / self.config.shard_size)
         return 1 if self.fold is not None else min(asked or usual, self.size)
 
     @property
     def uses_gloss_table(self) -> bool:
-        scored = self.task not in ("encoder", "ranker")
+        scored = self.task not in TRAINING
         return scored and self.config.pool.mode == "wide" and self.size >= INSTANCES_FOR_GLOSS_TABLE
 
 

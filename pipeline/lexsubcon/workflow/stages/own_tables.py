@@ -10,6 +10,7 @@ import polars as pl
 
 from lexsubcon.benchmark.datasets.own_table import read_table, row_id
 from lexsubcon.benchmark.datasets.splits import subset
+from lexsubcon.config.adapters import Blend
 from lexsubcon.core.progress import chunks
 from lexsubcon.core.queries import Target
 from lexsubcon.core.schemas import INSTANCES, as_instances
@@ -19,6 +20,7 @@ from lexsubcon.lexicon.expressions import Expressions
 from lexsubcon.lexicon.readings import candidate_lemma
 from lexsubcon.lexicon.varieties import is_british
 from lexsubcon.lexicon.wordnet import WordNet
+from lexsubcon.substitution.confidence import log_odds
 from lexsubcon.substitution.wording.answer_files import Answer, write_answers
 from lexsubcon.substitution.wording.fitting import Slot
 from lexsubcon.substitution.wording.presenting import present
@@ -79,16 +81,16 @@ def as_slots(table: pl.DataFrame) -> list[Slot]:
     ]
 
 
-def check_fit(job: Job) -> None:
+def check_fit(job: Job, *, blend: Blend | None) -> None:
     from lexsubcon.substitution.wording.checking import Checker  # loads torch
 
     instances, wordnet = job.table("instances"), job.toolkit.wordnet
     slots = as_slots(instances[slice(*job.bounds(len(instances)))])
     checker = Checker(job.toolkit, Screen(wordnet), Expressions(wordnet))
     candidates = job.table("candidates")
-    learned = job.table("learned") if "learned" in job.inputs else None
+    odds = log_odds(candidates, job.tables("features"), blend)
     parts = (
-        checker.check(chunk, _rows_of(chunk, candidates), learned)
+        checker.check(chunk, _rows_of(chunk, candidates), odds)
         for chunk in chunks(slots, ROWS_TAGGED_AT_ONCE, job.label)
     )
     job.write(pl.concat(parts))

@@ -8,6 +8,7 @@ from lexsubcon.io.files import read_json, write_json
 from lexsubcon.substitution.ranker.applying import pool_rows, prune, pruner_inputs, scorer_inputs
 from lexsubcon.substitution.ranker.file import RankerFile
 from lexsubcon.substitution.training import ranker_fitting
+from lexsubcon.substitution.training.folds import FOLDS
 from lexsubcon.workflow.job import Job
 
 logger = logging.getLogger(__name__)
@@ -50,6 +51,4 @@ def train_ranker(
         scorer=scorer.text,
     ).write(job.outputs["ranker"])
     figures = ", ".join(f"{name} {value}" for name, value in metrics.items())
-    logger.info(
-        "%d instances, %d folds by lemma: %s", len(instances), ranker_fitting.FOLDS, figures
-    )
+    logger.info("%d instances, %d folds by lemma: %s", len(instances), FOLDS, figures)

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from lexsubcon.config import Config
+from lexsubcon.config.adapters import AdapterRecord
 from lexsubcon.io import provenance
 from lexsubcon.io.files import sha256
 from lexsubcon.io.manifest import Split
@@ -43,6 +44,8 @@ def signature(job: Job, scope: Scope, config: Config) -> dict[str, Any]:
     }
     if "ranker" in job.inputs:
         signed["ranker"] = _describe_ranker(job.path("ranker"), config, ran["models"])
+    if job.paths("adapters"):
+        signed["adapters"] = _describe_adapters(job, ran["models"])
     if "finetune" in stages:
         signed["finetuning"] = {
             "trained_on": f"{scope.encoder_dataset} {scope.encoder_split}",
@@ -57,7 +60,7 @@ def signature(job: Job, scope: Scope, config: Config) -> dict[str, Any]:
 
 def trained_on(scope: Scope, signed: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
     """For each trained part that bears on the ranking: its data, and whether that is scored too."""
-    parts = {"ranker": signed["ranker"]["trained_on"]} if "ranker" in signed else {}
+    parts = {part: signed[part]["trained_on"] for part in ("ranker", "adapters") if part in signed}
     if signed["weights"].get("sentence"):
         parts["finetuned_encoder"] = {
             "dataset": scope.encoder_dataset,
@@ -72,6 +75,14 @@ def trained_on(scope: Scope, signed: Mapping[str, Any]) -> dict[str, dict[str, A
         }
         for part, data in parts.items()
     }
+
+
+def _describe_adapters(job: Job, models: dict[str, Any]) -> dict[str, Any]:
+    record = AdapterRecord.read(job.path("adapters/record"))
+    for warning in record.revision_warnings(models):
+        logger.warning("lexsubcon: warning: %s", warning)
+    sums = {name: sha256(job.path(f"adapters/{name}")) for name in job.parts("adapters")}
+    return {"sha256": sums, "trained_on": record.trained_on}
 
 
 def _describe_ranker(path: Path, config: Config, models: dict[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,142 @@
+"""Training the adapters on tiny models, and what the shipped ones do on their real ones."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+import pytest
+import torch
+from safetensors.numpy import load_file, save_file
+
+from lexsubcon.api.user_cache import open_toolkit
+from lexsubcon.config import load_config
+from lexsubcon.core.errors import LexSubConError
+from lexsubcon.io import tables
+from lexsubcon.models.slot_encoder import SlotEncoder
+from lexsubcon.models.toolkit import Toolkit
+from lexsubcon.substitution.candidates.proposer import propose
+from lexsubcon.substitution.candidates.word_table import describe
+from lexsubcon.substitution.features import trained_slot
+from lexsubcon.substitution.features.items import make_items
+from lexsubcon.substitution.method import compute_tables
+from lexsubcon.substitution.training import adapter_training, loop
+from lexsubcon.substitution.training.adapter_training import Course, Lesson
+from support import marked
+
+VERBS = ["call off", "purchase", "eat", "scrap", "acquire", "defenestrate", "look for", "seek"]
+TAUGHT = {
+    marked("They *cancelled* the match.", "cancel.v"): {"call off": 3, "scrap": 1},
+    marked("She *bought* a car.", "buy.v"): {"purchase": 4, "acquire": 1, "not in the table": 1},
+    marked("We *threw* him out.", "throw.v"): {"defenestrate": 2},
+}
+LESSONS = [Lesson(each, dict.fromkeys(VERBS, -2.0), votes) for each, votes in TAUGHT.items()]
+FIRSTS = ["call off", "purchase", "defenestrate"]
+TRAINERS = {
+    "trained_slot": adapter_training.train_slot_encoder,
+    "trained_proposal": adapter_training.train_proposer,
+}
+
+
+@pytest.fixture
+def small(tiny, wordnet, tmp_path):
+    folders = dict.fromkeys(("senses", "trained_slot"), tiny.encoder)
+    folders |= dict.fromkeys(("masked_lm", "trained_proposal"), tiny.masked_lm)
+    files = {f"adapters/{name}": tmp_path / f"{name}.safetensors" for name in TRAINERS}
+    files["word_table"] = tmp_path / "words.parquet"
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    toolkit = Toolkit(folders, device, lambda: wordnet, "fp32", files)
+    entries = [(verb, "v") for verb in (*VERBS, "buy")] + [("well", pos) for pos in "nar"]
+    tables.write(describe(entries, toolkit), files["word_table"], {})
+    return toolkit
+
+
+def train(name, toolkit, lessons=LESSONS, epochs=60):
+    adapter = toolkit.files[f"adapters/{name}"]
+    schedule = loop.Schedule(epochs, 3, learning_rate=0.003, warmup=0, seed=0, dropout=False)
+    TRAINERS[name](lessons, toolkit, Course(schedule, 4, adapter, adapter.with_name("checkpoint")))
+    return load_file(adapter)
+
+
+def test_the_stored_slot_encoder_has_learned_the_votes(small):
+    train("trained_slot", small)
+    rows = [(each.id, verb, verb) for each in TAUGHT for verb in VERBS]
+    candidates = pl.DataFrame(rows, ["instance", "candidate", "word"], orient="row")
+    instances = [replace(each, tag="VB") for each in TAUGHT]
+    scores = trained_slot.score(make_items(instances, {"candidates": candidates}), small)
+    best = scores.group_by("instance", maintain_order=True).agg(pl.all().sort_by("score").last())
+    assert best["candidate"].to_list() == FIRSTS
+
+
+def test_the_stored_proposer_gives_phrases_and_rare_words_but_never_the_target(small):
+    train("trained_proposal", small)
+    answers = [each.best(99) for each in propose(list(TAUGHT), small)]
+    assert [each[0] for each in answers] == FIRSTS
+    assert ["buy" in each for each in answers] == [True, False, True]
+
+
+@pytest.mark.parametrize("name", TRAINERS)
+def test_interrupted_training_ends_with_the_same_adapter(small, name, monkeypatch):
+    whole = train(name, small, epochs=6)
+    monkeypatch.setattr(loop, "SECONDS_BETWEEN_CHECKPOINTS", 0)
+    save, saved = loop._save, []
+
+    def save_then_stop(*arguments):
+        saved.append(save(*arguments))
+        if len(saved) == 3:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(loop, "_save", save_then_stop)
+    with pytest.raises(KeyboardInterrupt):
+        train(name, small, epochs=6)
+    resumed = train(name, small, epochs=6)
+    assert len(saved) == 6
+    for key, values in whole.items():
+        np.testing.assert_allclose(resumed[key], values, atol=2e-3)
+
+
+@pytest.mark.parametrize("name", TRAINERS)
+def test_gold_that_is_never_proposed_is_an_error(small, name):
+    with pytest.raises(LexSubConError, match="no gold substitute was proposed"):
+        train(name, small, [replace(LESSONS[0], votes={"annuler": 2})])
+
+
+def test_a_file_that_is_no_adapter_for_the_model_is_refused(tiny, tmp_path):
+    shipped = load_config({}).adapter_files()["trained_slot"]
+    (tmp_path / "cut").write_bytes(shipped.read_bytes()[:9999])
+    save_file({"a": np.zeros(1)}, tmp_path / "other")
+    save_file({"a": np.zeros(1)}, tmp_path / "later", {"format_version": "9"})
+    messages = {"cut": "damaged", "gone": "missing", "other": "no adapter", "later": "upgrade"}
+    for path, message in {**messages, shipped: "is no adapter for"}.items():
+        with pytest.raises(LexSubConError, match=message):
+            SlotEncoder(tiny.encoder, "cpu", "fp32", tmp_path / path)
+
+
+def test_the_proposer_adds_candidates_and_leaves_the_rankers_own_as_they_were():
+    config, alone = load_config({}), load_config({"features": ["learned"]})
+    toolkit = open_toolkit(config)
+    new, old = (compute_tables(list(TAUGHT), toolkit, c, ["learned"]) for c in (config, alone))
+    kept = new["candidates"]["kept"]
+    assert new["learned"].filter(kept).equals(old["learned"])
+    added = new["candidates"].filter(~kept)
+    assert "trained" in added["source"]
+    assert 0 < added.group_by("instance").len()["len"].max() <= config.adapters.proposals
+
+
+def test_the_confidence_falls_with_the_score_and_a_phrase_can_have_a_high_one(substituter):
+    found = substituter.suggest("They *cancelled* the match.", top=30).substitutes
+    confidences = [each.confidence for each in found]
+    assert confidences == sorted(confidences, reverse=True)
+    assert list(found[0].features) == ["learned", "trained_slot", "trained_proposal", "fit"]
+    assert {each.word: each.confidence for each in found[:3]}["called off"] > 0.2
+
+
+@pytest.mark.parametrize("preset", ["default", "large"])
+def test_a_preset_ships_small_adapters_that_were_trained_with_its_own_settings(preset):
+    config = load_config({"preset": preset}, warn=pytest.fail)
+    files = config.adapter_files()
+    assert sum(path.stat().st_size for path in files.values()) < 10_000_000
+    record = json.loads(files["record"].read_text())
+    assert record["settings"] == config.adapter_settings()
+    assert config.blend().weights == config.blend_weights()
+    assert (record["trained_on"]["split"], record["trained_on"]["items"]) == ("dev", 4606)
