@@ -1,4 +1,4 @@
-"""Whether the ranker's confidence means the same in every sentence, on data that it never saw.
+"""Whether the default's confidence means the same in every sentence, on data that it never saw.
 
 Run `python benchmarks/confidence.py RUN`, with a finished run's folder such as results/ls07.
 """
@@ -8,18 +8,24 @@ from pathlib import Path
 
 import polars as pl
 
+from lexsubcon.config import load_config
 from lexsubcon.io import tables
+from lexsubcon.substitution.confidence import log_odds
 from lexsubcon.substitution.ranking import KEYS
 from lexsubcon.substitution.training.ranker_fitting import label
 from lexsubcon.substitution.wording.presenting import DEFAULT_TOP
 
 
 def main(run: str = "results/ls07") -> None:
-    instances, ranking, learned = (
-        tables.read(Path(run, f"{name}.parquet"))
-        for name in ("instances", "ranking", "features/learned")
+    config = load_config({})
+    instances, ranking, candidates = (
+        tables.read(Path(run, f"{name}.parquet")) for name in ("instances", "ranking", "candidates")
     )
-    rated = learned.select(*KEYS, confidence=1 / (1 + (-pl.col("score")).exp()))
+    features = {
+        n: tables.read(Path(run, f"features/{n}.parquet")) for n in config.rating_features()
+    }
+    odds = log_odds(candidates, features, config.blend())
+    rated = odds.select(*KEYS, confidence=1 / (1 + (-pl.col("odds")).exp()))
     shown = ranking.filter(pl.col("rank") <= DEFAULT_TOP).join(rated, on=KEYS)
     shown = shown.with_columns(label(shown, instances)["label"])
     bands = shown.group_by(band=(pl.col("confidence") * 5).floor() / 5).agg(

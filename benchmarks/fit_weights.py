@@ -17,6 +17,7 @@ from lexsubcon.benchmark.datasets.splits import read_split
 from lexsubcon.config import load_config
 from lexsubcon.core.queries import Target
 from lexsubcon.io.manifest import read_manifest
+from lexsubcon.substitution.confidence import log_odds
 from lexsubcon.substitution.method import compute_tables
 from lexsubcon.substitution.wording.fitting import Form
 from lexsubcon.substitution.wording.judging import SLOPES, choose_forms, with_contradiction
@@ -45,12 +46,13 @@ def measured() -> Iterator[dict]:
     toolkit = open_toolkit(config)
     items = {(name, r["instance"]): r for name in ("ls07", "coinco") for r in training_rows(name)}
     labels = pl.read_csv(LABELS, separator="\t", infer_schema=False).fill_null("")
-    tagger = Tagger(toolkit)
+    tagger, blend = Tagger(toolkit), config.blend()
     for number, (name, instance, good, bad) in enumerate(labels.iter_rows()):
         words = tuple(filter(None, f"{good};{bad}".split(";")))
         (slot,) = tagger.tag({"": as_written(items[name, instance], words)})
-        learned = compute_tables([slot.instance], toolkit, config, ["learned"])["learned"]
-        odds, usable = dict(learned["candidate", "score"].rows()), good.split(";")
+        tables = compute_tables([slot.instance], toolkit, config, config.rating_features())
+        rated = log_odds(tables["candidates"], tables, blend)
+        odds, usable = dict(rated["candidate", "odds"].rows()), good.split(";")
         cased = str.capitalize if slot.instance.start == 0 else str
         forms = {c: [Form(cased(word), slot.instance.tag)] for c, word in slot.typed.items()}
         for c, each in with_contradiction(
@@ -67,7 +69,10 @@ def main() -> None:
     found = minimize(lambda w: np.logaddexp(0, -signs * (inputs @ w)).mean(), np.zeros(5)).x
     for name, weight in zip(SLOPES, found[1:], strict=False):
         print(f"{name}: fitted slope {-weight / found[0]:.2f}, in use {SLOPES[name]}")
-    for name, score in (("ranker", pl.col("odds")), ("checked", pl.col("odds") + pl.col("shift"))):
+    for name, score in (
+        ("unchecked", pl.col("odds")),
+        ("checked", pl.col("odds") + pl.col("shift")),
+    ):
         firsts = table.with_columns(score=score).sort("score").group_by("item").last()
         sure = firsts.filter(pl.col("score") >= 0)
         print(f"{name}: {firsts['usable'].mean():.1%} of first answers are usable, and", end=" ")

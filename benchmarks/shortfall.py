@@ -1,4 +1,4 @@
-"""Where the default loses its points, on CoInCo dev, out of fold by lemma.
+"""Where `learned` loses its points, on CoInCo dev, out of fold by lemma.
 
 Make results/coinco/ranker.json, then run `python benchmarks/shortfall.py`.
 """
@@ -27,7 +27,7 @@ def main() -> None:
     inputs = scorer_inputs(pruner_inputs(candidates), slot)
     labels = ranker_fitting.label(candidates, instances)
     _, scores = ranker_fitting.fit(inputs, labels, ranker_fitting.SCORER, "folds")
-    print("default:", ranker_fitting.measure(candidates, scores, instances))
+    print("learned:", ranker_fitting.measure(candidates, scores, instances))
 
     found = words.with_columns(pooled=True).join(
         candidates.select(*KEYS, kept=True), on=KEYS, how="left"

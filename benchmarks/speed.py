@@ -18,6 +18,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from lexsubcon import Substituter
 from lexsubcon.config import load_config
+from lexsubcon.config.adapters import TRAINED_BY
 from lexsubcon.core.instances import Instance
 from lexsubcon.core.schemas import as_instances
 from lexsubcon.io import tables
@@ -27,10 +28,11 @@ from workflow_toolkit import load_toolkit
 
 RESULTS = Path("results/ls07")
 BASELINE_SENTENCES = 30
-WITHOUT_ENCODER = ["proposal", "gloss", "validation", "learned"]
+WITHOUT_ENCODER = ["proposal", "gloss", "validation", "learned", *TRAINED_BY]
 SYSTEMS = {
     "default, without the fine-tuned encoder": {"features": WITHOUT_ENCODER},
     "default, with it": {},
+    "default, with learned alone": {"features": ["learned"]},
     "default in fp32, without the encoder": {"features": WITHOUT_ENCODER, "precision": "full"},
     "large, without the encoder": {"preset": "large", "features": [*WITHOUT_ENCODER, "entailment"]},
     # It borrows the default's fine-tuned encoder, which is the same size as its own.

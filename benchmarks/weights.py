@@ -1,7 +1,7 @@
 """What each feature's weight does, on CoInCo dev's held-out fold and on LS07 trial.
 
-Make results/coinco/adapters/record.json, and results/ls07/metrics.json with `split=trial`, both with
-the preset and its features. Then run `python benchmarks/weights.py [PRESET] [FEATURE...]`.
+Make results/coinco/adapters/record.json, and results/ls07/metrics.json with `split=trial`, both
+with the preset and its features. Then run `python benchmarks/weights.py [PRESET] [FEATURE...]`.
 """
 
 import sys
@@ -48,7 +48,9 @@ def held_out(config: Config) -> Tables:
 
 
 def trial(config: Config) -> Tables:
-    steps = planned("metrics", "ls07", preset=config.preset, features=config.features, split="trial")
+    steps = planned(
+        "metrics", "ls07", preset=config.preset, features=config.features, split="trial"
+    )
     scored = {step.rule: step for step in steps if step.run.task == "proposing"}
     return {name: read_step(scored[name]) for name in ("instances", "candidates", *config.features)}
 

@@ -27,8 +27,9 @@ def load_toolkit(config: Config) -> Toolkit:
         if step.rule == "finetune" or step.wildcards.get("kind") == "models"
     }
     pins = {role: pin for path in pin_files for role, pin in read_pins(path).items()}
-    if "entailment" in config.features:
-        pins["entailment"] = find_model(config.models.entailment)
+    for role in {"entailment", "trained_proposal"} & set(config.features):  # `large` has its own
+        pins[role] = find_model(getattr(config.models, role))
+    files |= {f"adapters/{name}": path for name, path in config.adapter_files().items()}
     if config.pool.mode != "wide":
         del files["gloss_table"]  # the paper presets have none
     return Toolkit(

@@ -10,7 +10,7 @@ from workflow_graph import behind, graph, planned
 
 MESSAGE = "the feature {name} lacks a finite score for some candidates"
 MODEL_RULES = {"word_table", "gloss_table", "pool", "back_translation", "pairs", "finetune"}
-MODEL_RULES |= {"gloss", "sentence", "validation"}
+MODEL_RULES |= {"gloss", "sentence", "validation", "trained_slot"}
 
 
 def module_names():

@@ -66,7 +66,10 @@ def test_every_published_row_has_one_of_ours(dataset):
     assert published("paper", dataset, "trial") == {}
 
 
-@pytest.mark.parametrize(("dataset", "held_out"), [("ls07", "sentence"), ("coinco", "learned")])
+@pytest.mark.parametrize(
+    ("dataset", "held_out"),
+    [("ls07", ["sentence"]), ("coinco", ["learned", "trained_slot", "trained_proposal"])],
+)
 def test_tuning_reads_no_test_split_and_holds_out_what_was_trained_there(dataset, held_out):
     plan = graph(split="test")
     read = [
@@ -74,7 +77,7 @@ def test_tuning_reads_no_test_split_and_holds_out_what_was_trained_there(dataset
     ]
     assert read
     assert not any("test" in split["sentences"]["path"] for splits in read for split in splits)
-    assert plan.job("tune", {"dataset": dataset})[0].params["out_of_fold"] == [held_out]
+    assert plan.job("tune", {"dataset": dataset})[0].params["out_of_fold"] == held_out
 
 
 def test_the_mean_and_deviation_over_seeds():

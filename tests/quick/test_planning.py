@@ -208,11 +208,12 @@ def test_the_library_reads_for_each_feature_what_its_rule_does(preset):
     module, options = config.pool_builder()
     runners = {"window": config.window, "precision": config.precision}
     assert first("pool", found).params == {"build": f"{module}.build_pool", **options, **runners}
+    skipped = ("models", "adapters")
     for name in config.features:
         feature, step = config.declared_features()[name], first(name, found)
         params = {key: each for key, each in step.params.items() if key not in runners}
         assert params == {"score": f"{feature.module}.score", **config.options(feature)}
-        inputs = {part for part in (*step.made, *step.given) if "/" not in part}
+        inputs = {part for part in (*step.made, *step.given) if not part.startswith(skipped)}
         unlisted = {"instances", "candidates", "wordnet", "gloss_table"}
         assert inputs - unlisted == {*feature.tables, *feature.files} - unlisted
         models = [each for part, (each, _) in step.made.items() if part.startswith("models")]

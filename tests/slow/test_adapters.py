@@ -13,6 +13,7 @@ from lexsubcon.api.user_cache import open_toolkit
 from lexsubcon.config import load_config
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.io import tables
+from lexsubcon.lexicon.inflection import inflect
 from lexsubcon.models.slot_encoder import SlotEncoder
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.substitution.candidates.proposer import propose
@@ -60,10 +61,9 @@ def train(name, toolkit, lessons=LESSONS, epochs=60):
 
 def test_the_stored_slot_encoder_has_learned_the_votes(small):
     train("trained_slot", small)
-    rows = [(each.id, verb, verb) for each in TAUGHT for verb in VERBS]
+    rows = [(each.id, verb, inflect(verb, each.tag)) for each in TAUGHT for verb in VERBS]
     candidates = pl.DataFrame(rows, ["instance", "candidate", "word"], orient="row")
-    instances = [replace(each, tag="VB") for each in TAUGHT]
-    scores = trained_slot.score(make_items(instances, {"candidates": candidates}), small)
+    scores = trained_slot.score(make_items(list(TAUGHT), {"candidates": candidates}), small)
     best = scores.group_by("instance", maintain_order=True).agg(pl.all().sort_by("score").last())
     assert best["candidate"].to_list() == FIRSTS
 
@@ -123,12 +123,19 @@ def test_the_proposer_adds_candidates_and_leaves_the_rankers_own_as_they_were():
     assert 0 < added.group_by("instance").len()["len"].max() <= config.adapters.proposals
 
 
-def test_the_confidence_falls_with_the_score_and_a_phrase_can_have_a_high_one(substituter):
+def test_the_confidence_falls_with_the_score(substituter):
     found = substituter.suggest("They *cancelled* the match.", top=30).substitutes
     confidences = [each.confidence for each in found]
     assert confidences == sorted(confidences, reverse=True)
     assert list(found[0].features) == ["learned", "trained_slot", "trained_proposal", "fit"]
-    assert {each.word: each.confidence for each in found[:3]}["called off"] > 0.2
+
+
+def test_a_phrase_is_not_favoured_for_holding_the_target():
+    config = load_config({})
+    given = replace(LESSONS[0].instance, given=("cancel out", "call off", "eat"))
+    found = compute_tables([given], open_toolkit(config), config, ["trained_proposal"])
+    scores = dict(found["trained_proposal"]["candidate", "score"].rows())
+    assert scores["call off"] > max(scores["cancel out"], scores["eat"])
 
 
 @pytest.mark.parametrize("preset", ["default", "large"])

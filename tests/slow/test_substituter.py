@@ -21,6 +21,7 @@ from lexsubcon import Example, LexSubConError, Query, Substitute, Substituter, S
 from lexsubcon.augmentation.closeness import close_ones
 from lexsubcon.cli import augment, suggest
 from lexsubcon.cli import main as cli
+from lexsubcon.config.adapters import TRAINED_BY
 from lexsubcon.models.hub import find_model
 from support import MINILM, PROJECT
 
@@ -65,7 +66,7 @@ def test_awkward_texts_get_ten_whole_distinct_words_and_stay_as_they_are(substit
         assert re.fullmatch(r"[A-Za-z][A-Za-z' -]*", each.word)
         assert each.text == left + each.word + right
         assert math.isfinite(each.score)
-        assert each.score == pytest.approx(each.features["learned"] + each.features["fit"])
+        assert each.score == pytest.approx(sum(each.features.values()))
     confidences = [each.confidence for each in found.substitutes]
     assert 1 > confidences[0] > confidences[-1] > 0
 
@@ -309,7 +310,7 @@ def test_weights_an_encoder_and_blocked_words_work_offline(substituter, monkeypa
     found = suggest.make_substituter(options).suggest(BRIGHT)
     assert {"smart", "clever"} <= set(words(substituter.suggest(BRIGHT))) - set(words(found))
     for each in found.substitutes:
-        assert list(each.features) == ["gloss", "sentence", "learned", "fit"]
+        assert list(each.features) == ["gloss", "sentence", "learned", *TRAINED_BY, "fit"]
         assert sum(each.features.values()) == pytest.approx(each.score)
 
 

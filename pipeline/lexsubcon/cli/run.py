@@ -18,7 +18,7 @@ Targets, where NAME is sample, ls07, coinco, swords or a dataset of your own:
   results/NAME/report.html       the run as one page, with weight sliders
   results/NAME/tables/TABLE.md   the paper's tables, such as main and ablation
   results/NAME/tuned.yaml        weights tuned on the training split
-  results/NAME/ranker.json       a ranker trained on the training split
+  results/NAME/ranker.json       a trained ranker; see adapters/record.json too
   results/NAME/substitutes.csv   your table, with substitutes for each row
   results/NAME/augmented.jsonl   variants of a table named under `augment`
   results/tsar2022/metrics.json  lexical simplification
@@ -26,7 +26,7 @@ Targets, where NAME is sample, ls07, coinco, swords or a dataset of your own:
 
 Presets, chosen with --config preset=PRESET:
   default      our method, sized for a laptop
-  large        the default with an entailment model; slower
+  large        the default with a larger proposer and entailment; slower
   paper-small  LexSubCon's method with small models
   paper-large  LexSubCon's method with large models; takes hours on a CPU
   paper        LexSubCon's method with its own models; wants a GPU

@@ -12,9 +12,10 @@ import yaml
 from pydantic import Field, FiniteFloat, ValidationError, model_validator
 
 from lexsubcon.config import sections
-from lexsubcon.config.adapters import RECORD, SAME_KIND, TRAINED_BY, AdapterRecord, Blend
+from lexsubcon.config.adapters import RECORD, TRAINED_BY, AdapterRecord, Blend
 from lexsubcon.config.features import FEATURES, SLOT_VALIDATION, Feature
 from lexsubcon.config.sections import Count, Name, OrNull, Section, require
+from lexsubcon.config.settling import with_named_bases, with_usable_features
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.locations import RESOURCES
 from lexsubcon.io.manifest import read_manifest
@@ -171,10 +172,13 @@ class Config(Section):
         """The listed features that have an adapter."""
         return [n for n in TRAINED_BY if n in self.features and n not in self.outside.features]
 
+    def adapter_file(self, feature: str) -> Path:
+        return self.adapters_folder / f"{feature}.safetensors"
+
     def adapter_files(self) -> dict[str, Path]:
         """Those that are used, with their record."""
         names = {*self.trained(), *["trained_proposal"] * self.proposes}
-        found = {name: self.adapters_folder / f"{name}.safetensors" for name in sorted(names)}
+        found = {name: self.adapter_file(name) for name in sorted(names)}
         return found and {**found, "record": self.adapters_folder / RECORD}
 
     def rating_features(self) -> list[str]:
@@ -274,55 +278,8 @@ def load_config(
     except ValidationError as error:
         problems = (_explain(problem, known) for problem in error.errors())
         raise LexSubConError("; ".join(problems)) from error
-    config = _with_named_bases(config, known["models"], overrides.get("models", {}))
-    weights = _listed_weights(config, overrides.get("weights", {}))
-    for name, why in _left_out(config).items():
-        del weights[name]
-        warn(f"the feature {name} is left out, as its adapter is for {why}")
-    if not any(weights.values()):
-        raise LexSubConError("config key 'weights': every weight is 0 for the listed 'features'")
-    config = config.model_copy(update={"features": list(weights), "weights": weights})
-    if "trained_proposal" in config.trained():
-        return config
-    return config.model_copy(
-        update={"adapters": config.adapters.model_copy(update={"proposals": 0})}
-    )
-
-
-def _with_named_bases(config: Config, usual: Mapping[str, Any], named: Mapping[str, Any]) -> Config:
-    bases = {
-        feature: named[role]
-        for feature, role in SAME_KIND.items()
-        if feature not in named and named.get(role, usual[role]).partition("@")[0] != usual[role]
-    }
-    return config.model_copy(update={"models": config.models.model_copy(update=bases)})
-
-
-def _listed_weights(config: Config, named: Mapping[str, Any]) -> dict[str, float]:
-    # Naming an outside feature is enough to use it.
-    outside = dict.fromkeys(config.outside.features, 1.0)
-    weights = {name: config.weights.get(name, 0.0) for name in config.features} | outside
-    for name in named:
-        if name in weights:
-            weights[name] = config.weights[name]
-        elif config.weights[name]:
-            raise LexSubConError(f"config key 'weights.{name}': add {name} to 'features' first")
-    # A config that turns from `learned` to other features doesn't want its companions either.
-    unnamed = [name for name in config.trained() if name not in named]
-    others = [weight for name, weight in weights.items() if name not in config.trained()]
-    if weights.get("learned") == 0 and any(others):
-        weights |= dict.fromkeys(unnamed, 0.0)
-    return weights
-
-
-def _left_out(config: Config) -> dict[str, str]:
-    """The listed features whose adapters are for other models."""
-    path = config.adapters_folder / RECORD
-    if not (config.trained() and path.exists()):  # it may be the very target
-        return {}
-    record, name_of = AdapterRecord.read(path), config.models.model_dump().__getitem__
-    found = {name: record.other_models(name, name_of) for name in config.trained()}
-    return {name: "; ".join(others) for name, others in found.items() if others}
+    config = with_named_bases(config, known["models"], overrides.get("models", {}))
+    return with_usable_features(config, overrides.get("weights", {}), warn)
 
 
 @cache

@@ -12,7 +12,7 @@ BASELINE = "Zhou et al."
 LEARNED_NOTE = (
     "learned already contains other features: it reads validation's slot scores, the masked LM's "
     "proposal scores and WordNet's senses. Leaving one of those out does not take it from learned, "
-    "and every row ranks the candidates that the ranker's pruner chose."
+    "and every row ranks the same candidates."
 )
 
 

@@ -104,7 +104,7 @@ def given_file(path: str | Callable[[Run], Any]) -> Lookup:
 
 def adapter(feature: str) -> Lookup:
     """A feature's stored adapter, which counts by its content."""
-    return Lookup(lambda run: {feature: run.config.adapter_files()[feature]})
+    return Lookup(lambda run: {feature: run.config.adapter_file(feature)})
 
 
 def merged(table: str) -> Lookup:
