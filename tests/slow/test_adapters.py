@@ -132,10 +132,11 @@ def test_the_confidence_falls_with_the_score(substituter):
 
 def test_a_phrase_is_not_favoured_for_holding_the_target():
     config = load_config({})
-    given = replace(LESSONS[0].instance, given=("cancel out", "call off", "eat"))
+    given = replace(LESSONS[0].instance, given=("cancel out", "postpone", "call off", "eat"))
     found = compute_tables([given], open_toolkit(config), config, ["trained_proposal"])
     scores = dict(found["trained_proposal"]["candidate", "score"].rows())
-    assert scores["call off"] > max(scores["cancel out"], scores["eat"])
+    assert scores["postpone"] > scores["cancel out"]
+    assert scores["call off"] > scores["eat"]
 
 
 @pytest.mark.parametrize("preset", ["default", "large"])

@@ -1,5 +1,7 @@
 """The editor in a real browser, on the real server and models."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -46,7 +48,7 @@ def place_of(page, word):
 
 
 def option(page, word):
-    return page.get_by_role("button", name=f"{word}, confidence")
+    return page.get_by_role("button", name=re.compile(f"^{word}, confidence"))
 
 
 def test_click_take_undo_and_copy(page):
