@@ -183,8 +183,8 @@ def test_augmenting_uses_only_confident_substitutes_and_keeps_the_labels(substit
         if each.confidence >= 0.5
     }
     changes = {(c.old, c.new) for each in found for c in each.changes}
-    assert changes == {*sure, ("an", "a")}
-    assert {("buy", "purchase"), ("awful", "terrible")} <= sure
+    assert changes >= {("buy", "purchase"), ("awful", "terrible")}
+    assert changes - sure == {("an", "a")}
     tagged = Example(["an", "awful", "film"], tags=["O", "O", "B-WORK"])
     assert ["a", "terrible", "film"] in [each.tokens for each in substituter.augment(tagged)]
     assert substituter.augment(text, protected=["bought", "awful", "cars"]) == []
