@@ -137,7 +137,7 @@ def test_shards_give_the_same_learned_scores(checkout, first_run):
 
 
 def test_a_ranker_is_built_from_a_users_data_and_models_and_then_used(checkout, first_run, tiny):
-    *_, message = checkout.run(OWN_RANKER, succeeds=False).messages
+    (message,) = checkout.run(OWN_RANKER, succeeds=False).other_messages
     assert message.startswith("lexsubcon: config key 'ranker': results/mine/ranker.json: No such")
 
     built = checkout.run(OWN_RANKER, target="results/mine/ranker.json")
@@ -304,13 +304,13 @@ def test_augmenting_gives_the_same_file_in_any_number_of_shards(checkout, first_
     assert "variants: 4, from 3 rows; rows with fewer than 2: 1; with none: 1" in run.log
     assert checkout.run("shards=3", target="results/more/augmented.csv").rules == {"augmented"}
     with checkout.edited("ner.jsonl", "27, 30", "27, 99"):
-        *_, message = checkout.run(target=target, succeeds=False).messages
+        (message,) = checkout.run(target=target, succeeds=False).other_messages
     assert "ner.jsonl, line 1: 27 to 99 is no span" in message
 
 
 def test_a_fault_in_a_users_file_is_named(checkout):
     with checkout.edited("my.gold", "::", ":"):
-        *_, message = checkout.run(succeeds=False).messages
+        (message,) = checkout.run(succeeds=False).other_messages
     assert "my.gold, line 1: expected" in message
 
 

@@ -171,10 +171,10 @@ def test_fewer_methods_run_no_model_and_a_missing_or_broken_file_is_named(checko
     assert json.loads((checkout.root / TARGET).read_text())["submitted"] == "a2"
 
     config = "similarity={methods: [a1-2], fasttext: {en: cut.vec}}"
-    *_, message = checkout.run(config, target=TARGET, succeeds=False).messages
+    (message,) = checkout.run(config, target=TARGET, succeeds=False).other_messages
     assert re.search(r"'similarity.fasttext': .*cut.vec is not a file", message)
     (checkout.root / "cut.vec").write_bytes((checkout.root / "words.vec").read_bytes()[:900])
-    *_, message = checkout.run(config, target=TARGET, succeeds=False).messages
+    (message,) = checkout.run(config, target=TARGET, succeeds=False).other_messages
     assert "cut.vec is not a fasttext file in text format, or is cut short" in message
 
 

@@ -66,7 +66,9 @@ def test_awkward_texts_get_ten_whole_distinct_words_and_stay_as_they_are(substit
         assert re.fullmatch(r"[A-Za-z][A-Za-z' -]*", each.word)
         assert each.text == left + each.word + right
         assert math.isfinite(each.score)
-        assert each.score == pytest.approx(sum(each.features.values()))
+        assert each.score == pytest.approx(
+            sum(each.features[n] for n in ("learned", *TRAINED_BY, "fit"))
+        )
     confidences = [each.confidence for each in found.substitutes]
     assert 1 > confidences[0] > confidences[-1] > 0
 
@@ -183,7 +185,12 @@ def test_augmenting_uses_only_confident_substitutes_and_keeps_the_labels(substit
         if each.confidence >= 0.5
     }
     changes = {(c.old, c.new) for each in found for c in each.changes}
-    assert changes >= {("buy", "purchase"), ("awful", "terrible")}
+    assert changes == {
+        ("buy", "purchase"),
+        ("awful", "terrible"),
+        ("awful", "dreadful"),
+        ("an", "a"),
+    }
     assert changes - sure == {("an", "a")}
     tagged = Example(["an", "awful", "film"], tags=["O", "O", "B-WORK"])
     assert ["a", "terrible", "film"] in [each.tokens for each in substituter.augment(tagged)]

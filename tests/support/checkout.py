@@ -53,6 +53,11 @@ class Run:
     def messages(self):
         return re.findall(r"^lexsubcon: .*", self.log, re.MULTILINE)
 
+    @property
+    def other_messages(self):
+        """But for the warnings that tiny models get, as the shipped adapters don't fit them."""
+        return [each for each in self.messages if "is left out, as its adapter" not in each]
+
 
 class Checkout:
     def __init__(self, root, config):
