@@ -76,7 +76,6 @@ def _paper_method(config: Config, weights: Mapping[str, float], scale: str, **po
         proposal={"scale": scale},
         validation={"mode": "exact", "skip_layers": 0},
         outside={"candidates": None},
-        adapters={"proposals": 0},
     )
 
 

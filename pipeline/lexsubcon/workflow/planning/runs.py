@@ -148,7 +148,9 @@ class Run:
 
     def for_ranker(self) -> Self:
         if not self.config.learns:
-            raise LexSubConError("that needs 'pool.mode' wide and 'validation.mode' slot")
+            raise LexSubConError(
+                "a ranker or an adapter needs 'pool.mode' wide and 'validation.mode' slot"
+            )
         return self._training("ranker", self.config.limit)
 
     def for_adapters(self) -> Self:
