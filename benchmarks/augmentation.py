@@ -23,7 +23,6 @@ from lexsubcon.augmentation.passages import Edit, Passage, apply
 from lexsubcon.benchmark.datasets.splits import subset
 from lexsubcon.benchmark.datasets.swords import read_targets
 from lexsubcon.core.instances import Instance, Span
-from lexsubcon.io import tables
 from lexsubcon.io.downloads import fetch
 from lexsubcon.io.manifest import read_manifest
 from lexsubcon.lexicon.brill import brill_pos
@@ -101,7 +100,7 @@ def main(count: int | None) -> None:
     pairs = [(text, each) for text, own in zip(texts, found, strict=True) for each in own]
     made: dict[str, list[str | None]] = {"lexsubcon": [each.text for _, each in pairs]}
 
-    wordnet = WordNet(tables.read(wordnet_file()))
+    wordnet = WordNet(wordnet_file())
     eligibility = Eligibility(TargetFinder(wordnet), ())
     for name, rival in {"WordNet": synonyms(wordnet), "mask filling": mask_filling()}.items():
         started = time.perf_counter()

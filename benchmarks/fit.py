@@ -19,7 +19,6 @@ from lexsubcon.config import load_config
 from lexsubcon.core.instances import Instance
 from lexsubcon.core.queries import Ask
 from lexsubcon.lexicon.inflection import TAGS, inflect
-from lexsubcon.models.loading import quiet_loading
 from lexsubcon.substitution.engine import Engine
 from lexsubcon.substitution.wording.checking import Checker
 from lexsubcon.substitution.wording.fitting import Form, Slot
@@ -99,10 +98,9 @@ def judge_grammar(triples: list[tuple[str, str, str]]) -> None:
 
 def main(count: int = 400) -> None:
     config, rows = load_config({"features": ["learned"]}), training_rows("coinco")
-    with quiet_loading():
-        engine = Engine(config, open_toolkit(config))
-        judge_grammar(first_answers(random.Random(1).sample(rows, count), engine))
-        made_cases(random.Random(2).sample(rows, min(len(rows), 5 * count)), engine)
+    engine = Engine(config, open_toolkit(config))
+    judge_grammar(first_answers(random.Random(1).sample(rows, count), engine))
+    made_cases(random.Random(2).sample(rows, min(len(rows), 5 * count)), engine)
 
 
 if __name__ == "__main__":

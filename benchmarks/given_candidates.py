@@ -20,9 +20,9 @@ from lexsubcon.io.manifest import read_manifest
 from lexsubcon.metrics.summary import gold_from_rows, summarise, tally
 from lexsubcon.substitution.method import compute_tables
 from lexsubcon.substitution.ranker.applying import Ranker, pruner_inputs, scorer_inputs
-from lexsubcon.substitution.ranker.trees import Trees
 from lexsubcon.substitution.ranking import KEYS
 from lexsubcon.substitution.training import ranker_fitting
+from lexsubcon.substitution.training.ranker_fitting import fit_trees
 from training_tables import read_training_table
 
 BATCH = 64
@@ -64,7 +64,7 @@ def main(count: int = 600) -> None:
     all_inputs = pl.concat([own_inputs, extra_inputs.filter(~extra["kept"])])
     scorers = {
         "shipped": Ranker(CONFIG.ranker_file).scorer,
-        f"with {(~extra['kept']).sum()} given rows": Trees.fit(
+        f"with {(~extra['kept']).sum()} given rows": fit_trees(
             all_inputs, labels["label"], ranker_fitting.SCORER
         ),
     }

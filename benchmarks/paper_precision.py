@@ -17,7 +17,6 @@ from lexsubcon.config.library import find_encoder
 from lexsubcon.core.instances import Instance
 from lexsubcon.core.schemas import as_instances
 from lexsubcon.io.manifest import read_manifest
-from lexsubcon.models.loading import quiet_loading
 from lexsubcon.substitution.method import rank_instances
 from lexsubcon.substitution.ranking import KEYS
 from lexsubcon.substitution.training.ranker_fitting import measure
@@ -28,8 +27,7 @@ WARM_UP = Instance("0", "The sleet fell.", 4, 9, "sleet", "n", "NN", given=("sno
 def timed_ranking(preset: str, precision: str, items: pl.DataFrame) -> tuple[pl.DataFrame, float]:
     config = load_config({"preset": preset, "precision": precision})
     toolkit = open_toolkit(config, find_encoder(Path("results/ls07")))
-    with quiet_loading():
-        rank_instances([WARM_UP], toolkit, config)
+    rank_instances([WARM_UP], toolkit, config)
     started = time.perf_counter()
     ranking = rank_instances(as_instances(items), toolkit, config)
     seconds = (time.perf_counter() - started) / len(items)

@@ -19,8 +19,8 @@ from lexsubcon.io.manifest import read_manifest
 from lexsubcon.substitution.method import rank_instances
 from lexsubcon.substitution.ranker.applying import pool_rows, pruner_inputs, scorer_inputs
 from lexsubcon.substitution.ranker.file import RankerFile
-from lexsubcon.substitution.ranker.trees import Trees
 from lexsubcon.substitution.training import ranker_fitting
+from lexsubcon.substitution.training.ranker_fitting import fit_trees
 from training_tables import read_training_table
 
 BATCH = 64
@@ -34,7 +34,7 @@ def train_without(fold: int, path: Path) -> pl.DataFrame:
     def fit(rows: pl.DataFrame, inputs: pl.DataFrame, settings: dict[str, object]) -> str:
         labelled = ranker_fitting.label(rows, instances)
         seen = labelled["fold"] != fold
-        return Trees.fit(inputs.filter(seen), labelled["label"].filter(seen), settings).text
+        return fit_trees(inputs.filter(seen), labelled["label"].filter(seen), settings).text
 
     inputs = scorer_inputs(pruner_inputs(candidates), read_training_table("validation"))
     replace(

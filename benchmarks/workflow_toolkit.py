@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from lexsubcon.config import Config
-from lexsubcon.io import tables
 from lexsubcon.lexicon.wordnet import WordNet
 from lexsubcon.models.device import select_precision
 from lexsubcon.models.hub import find_model
@@ -35,7 +34,7 @@ def load_toolkit(config: Config) -> Toolkit:
     return Toolkit(
         {role: pin.folder() for role, pin in pins.items()},
         "cpu",
-        lambda: WordNet(tables.read(files["wordnet"])),
+        lambda: WordNet(files["wordnet"]),
         select_precision(config.precision, "cpu"),
         {**files, "ranker": config.ranker_file},
     )

@@ -5,6 +5,7 @@ import pytest
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.substitution.ranker.trees import Trees
 from lexsubcon.substitution.training import ranker_fitting
+from lexsubcon.substitution.training.ranker_fitting import fit_trees
 
 LEMMAS = 12
 INSTANCES = pl.DataFrame(
@@ -45,7 +46,7 @@ def test_out_of_fold_scores_gain_from_a_real_clue_but_not_from_remembering_lemma
 
 def test_trees_read_their_columns_by_name():
     inputs = pl.DataFrame({"noise": np.arange(len(ROWS)) % 7, "clue": LABELLED["label"]})
-    trees = Trees(Trees.fit(inputs, LABELLED["label"], SETTINGS).text)
+    trees = Trees(fit_trees(inputs, LABELLED["label"], SETTINGS).text)
     shuffled = inputs.select("clue", "noise", extra=1)
     np.testing.assert_array_equal(trees.log_odds(shuffled), trees.log_odds(inputs))
     with pytest.raises(LexSubConError, match="the ranker reads clue"):

@@ -6,7 +6,6 @@ from playwright.sync_api import sync_playwright
 
 from lexsubcon import Substituter
 from lexsubcon.api.user_cache import wordnet_file
-from lexsubcon.io import tables
 from lexsubcon.lexicon.wordnet import WordNet
 from lexsubcon.models.hub import find_model
 from lexsubcon.models.toolkit import Toolkit
@@ -24,7 +23,7 @@ def substituter():
 
 @pytest.fixture(scope="session")
 def wordnet():
-    return WordNet(tables.read(wordnet_file()))
+    return WordNet(wordnet_file())
 
 
 @pytest.fixture(scope="session")

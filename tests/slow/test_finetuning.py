@@ -6,7 +6,7 @@ from lexsubcon.benchmark.datasets.splits import read_split
 from lexsubcon.core.schemas import INSTANCES
 from lexsubcon.io import tables
 from lexsubcon.io.manifest import read_manifest
-from lexsubcon.models.sentence_encoder import load_sentence_transformer
+from lexsubcon.models.loading import load_sentence_transformer
 from lexsubcon.substitution.training import loop
 from lexsubcon.substitution.training.back_translation import back_translate
 from lexsubcon.substitution.training.finetuning import (

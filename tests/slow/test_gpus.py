@@ -13,9 +13,10 @@ from lexsubcon.core.errors import LexSubConError
 from lexsubcon.models.batching import Batcher
 from lexsubcon.models.floating import TorchRunner
 from lexsubcon.models.gpus import VISIBLE, own_gpu
+from lexsubcon.models.loading import load_sentence_transformer
 from lexsubcon.models.masked_lm import MaskedLM
 from lexsubcon.models.pair_classifier import PairClassifier
-from lexsubcon.models.sentence_encoder import SentenceEncoder, load_sentence_transformer
+from lexsubcon.models.sentence_encoder import SentenceEncoder
 from lexsubcon.models.sequences import TokenSequence
 from lexsubcon.models.translator import Translator
 from lexsubcon.substitution.training.finetuning import finetune

@@ -6,7 +6,8 @@ import torch
 from huggingface_hub import constants
 
 from lexsubcon.core.errors import LexSubConError
-from lexsubcon.models.device import select_device, select_precision, usable_cpus
+from lexsubcon.core.threads import usable_cpus
+from lexsubcon.models.device import select_device, select_precision
 from lexsubcon.models.hub import find_model, find_models, needed_files, shipped_revisions
 from lexsubcon.models.masked_lm import MaskedLM
 from lexsubcon.models.pair_classifier import PairClassifier

@@ -9,7 +9,6 @@ from lexsubcon.config.similarity_methods import DEFAULT_ENCODERS
 from lexsubcon.core.languages import group_of
 from lexsubcon.io import files
 from lexsubcon.models.device import select_precision
-from lexsubcon.models.loading import quiet_loading
 from lexsubcon.models.word_encoder import WordEncoder
 from lexsubcon.similarity.blending import Line
 from lexsubcon.similarity.contexts import Context
@@ -36,6 +35,12 @@ class Rater:
         line = Line(**self._shipped["lines"][group_of(language)])
         return list(map(float, line.rate(measures)))
 
+    def prepare(self) -> None:
+        """For every language of the config."""
+        for role in DEFAULT_ENCODERS:
+            for language in self._config.similarity.languages:
+                self._load(role, language)
+
     def _load(self, role: str, language: str) -> Cosines:
         if (role, language) not in self._cosines:
             name = getattr(self._config.similarity.encoders, role).of(language)
@@ -49,7 +54,5 @@ class Rater:
     def _encoder(self, name: str) -> WordEncoder:
         if name not in self._encoders:
             precision = select_precision(self._config.precision, self._device)
-            folder = model_folder(name)
-            with quiet_loading():
-                self._encoders[name] = WordEncoder(folder, self._device, precision)
+            self._encoders[name] = WordEncoder(model_folder(name), self._device, precision)
         return self._encoders[name]

@@ -56,7 +56,7 @@ class Substituter:
 
     def load(self) -> Self:
         """Load the models now, and not on first use."""
-        self._loaded()
+        self._loaded().warm_up()
         return self
 
     def suggest(
@@ -215,7 +215,7 @@ class Substituter:
 
     def _draw(self, rows: Sequence[Sequence[Passage]], variation: Variation) -> list[Outcome]:
         require_confidence(self._config)
-        engine = self._loaded()  # first, as threads can't import torch's modules side by side
+        engine = self._loaded()
         from lexsubcon.augmentation.augmenter import Augmenter
 
         return Augmenter(engine, variation).draw(rows)
@@ -231,10 +231,9 @@ class Substituter:
         with using_models():
             from lexsubcon.api.shared_engine import SharedEngine
             from lexsubcon.api.user_cache import open_toolkit
-            from lexsubcon.models.loading import quiet_loading
 
-            with quiet_loading():  # another thread may have loaded them while this one waited
-                self._engine = self._engine or SharedEngine(
+            if self._engine is None:  # another thread may have made it while this one waited
+                self._engine = SharedEngine(
                     self._config,
                     open_toolkit(self._config, self._encoder),
                     self._blocked,

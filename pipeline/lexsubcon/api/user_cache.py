@@ -5,16 +5,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import polars as pl
-import torch
 
 from lexsubcon.config import Config
 from lexsubcon.config.adapters import AdapterRecord
 from lexsubcon.core.locations import downloads
+from lexsubcon.core.threads import CORES, allowed_threads
 from lexsubcon.io import tables
 from lexsubcon.io.manifest import read_manifest
 from lexsubcon.lexicon.wordnet import WordNet
 from lexsubcon.models.device import select_device, select_precision
-from lexsubcon.models.loading import quiet_loading
 from lexsubcon.models.pins import read_pins
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.substitution.ranker.file import RankerFile, mismatch_warning
@@ -58,13 +57,13 @@ def open_toolkit(config: Config, encoder: Path | None = None) -> Toolkit:
             inputs | {"wordnet": [str(files["wordnet"])]},
             runs_models=True,
             device=device,
-            threads=torch.get_num_threads(),
+            threads=CORES.threads,
         )
         files |= {"word_table": shared_table(order), "ranker": config.ranker_file}
     return Toolkit(
         folders | ({"finetuned_encoder": encoder} if encoder else {}),
         device,
-        lambda: WordNet(tables.read(files["wordnet"])),
+        lambda: WordNet(files["wordnet"]),
         select_precision(config.precision, device),
         files,
     )
@@ -84,13 +83,12 @@ def tagged_table(config: Config, table: Path, limit: int | None) -> pl.DataFrame
         device=config.device,
         threads=config.threads,
     )
-    with TemporaryDirectory() as scratch, quiet_loading():
+    with TemporaryDirectory() as scratch:
         return tables.read(made_once(Path(scratch, "instances.parquet"), order, "table"))
 
 
 def library_device(config: Config) -> str:
-    threads = min(config.threads, torch.get_num_threads())  # the program may have asked for fewer
-    return select_device(config.device, threads)
+    return select_device(config.device, min(config.threads, allowed_threads()))
 
 
 def wordnet_file() -> Path:

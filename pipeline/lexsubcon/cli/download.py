@@ -1,11 +1,10 @@
-"""fetch the models and build the tables, so that the commands and the library work offline"""
+"""fetch and prepare the models and tables, so that the commands and the library work offline"""
 
 import argparse
 
 from lexsubcon.api.substituter import Substituter
 from lexsubcon.cli.substituter_options import add_method_options, method_config
-from lexsubcon.config import Config, load_config
-from lexsubcon.config.similarity_methods import DEFAULT_ENCODERS
+from lexsubcon.config import load_config
 from lexsubcon.core.locations import downloads
 
 
@@ -21,14 +20,8 @@ def run(options: argparse.Namespace) -> int:
     if options.only != "similarity":
         Substituter(config=config).load()
     if options.only != "suggest":
-        _fetch_similarity_models(load_config(config))
+        from lexsubcon.api.similarity_models import Rater  # here, to keep --help quick
+
+        Rater(load_config(config)).prepare()
     print(f"Ready to work offline. The tables are in {downloads()}")
     return 0
-
-
-def _fetch_similarity_models(config: Config) -> None:
-    from lexsubcon.api.user_cache import model_folder  # loads torch
-
-    for role in DEFAULT_ENCODERS:
-        for language in config.similarity.languages:
-            model_folder(getattr(config.similarity.encoders, role).of(language))

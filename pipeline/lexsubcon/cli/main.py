@@ -6,21 +6,15 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
+from types import ModuleType
 from typing import NoReturn
 
 from lexsubcon import __version__
-from lexsubcon.cli import augment, compare, download, evaluate, run, serve, similarity, suggest
 from lexsubcon.core.errors import LexSubConError, for_terminal
 
-COMMANDS = {
-    "suggest": suggest,
-    "augment": augment,
-    "similarity": similarity,
-    "serve": serve,
-    "download": download,
-    "evaluate": evaluate,
-    "compare": compare,
-}
+# Each has a module here. Only the one that is called is imported, so that it starts quickly.
+COMMANDS = ("suggest", "augment", "similarity", "serve", "download", "evaluate", "compare", "run")
 INTERRUPTED, BROKEN_PIPE = 130, 141  # as a shell reports those signals
 
 
@@ -38,14 +32,19 @@ class Messages(logging.Handler):
 MESSAGES = Messages()
 
 
-def build_parser() -> Parser:
+def build_parser(names: Sequence[str] = COMMANDS) -> Parser:
     parser = Parser(prog="lexsubcon", description="Substitutes and similarity of words in context.")
     parser.add_argument("--version", action="version", version=f"lexsubcon {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
-    for name, module in COMMANDS.items():
-        module.add_arguments(commands.add_parser(name, help=module.__doc__))
-    commands.add_parser("run", help=run.__doc__)
+    for name in names:
+        own = commands.add_parser(name, help=_command(name).__doc__)
+        if name != "run":
+            _command(name).add_arguments(own)
     return parser
+
+
+def _command(name: str) -> ModuleType:
+    return import_module(f"lexsubcon.cli.{name}")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -57,9 +56,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     logger.setLevel(logging.INFO)
     try:
         if arguments[:1] == ["run"]:  # before argparse, which would claim some of Snakemake's flags
-            return run.run(arguments[1:])
-        options = build_parser().parse_args(arguments)
-        return int(COMMANDS[options.command].run(options))
+            return int(_command("run").run(arguments[1:]))
+        named = [name for name in arguments[:1] if name in COMMANDS]
+        options = build_parser(named or COMMANDS).parse_args(arguments)
+        return int(_command(options.command).run(options))
     except LexSubConError as error:
         logger.error("%s", error)
         return 1

@@ -3,7 +3,7 @@
 import difflib
 import re
 import reprlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, reduce
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -223,8 +223,11 @@ class Config(Section):
 
     def computed(self) -> list[str]:
         """The listed features that are not from outside, and those that they read."""
+        return self.with_those_read(self.features)
+
+    def with_those_read(self, features: Iterable[str]) -> list[str]:
         declared = self.declared_features()
-        names = [name for name in self.features if name in declared]
+        names = [name for name in features if name in declared]
         for name in names:
             names += [table for table in declared[name].tables if table in declared]
         return list(dict.fromkeys(names))

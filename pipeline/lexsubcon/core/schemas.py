@@ -1,4 +1,4 @@
-"""The table of instances, which most stages read."""
+"""The tables of instances and of their pools, which most stages read."""
 
 from dataclasses import replace
 
@@ -17,6 +17,15 @@ INSTANCES = pl.Schema(
         "pos": pl.String(),
         "tag": pl.String(),
         "gold": pl.List(pl.Struct({"substitute": pl.String, "count": pl.Int64})),
+    }
+)
+POOL = pl.Schema(
+    {
+        "instance": pl.String(),
+        "senses": pl.List(pl.Struct({"synset": pl.String, "probability": pl.Float64})),
+        "words": pl.List(
+            pl.Struct({"lemma": pl.String, "source": pl.String, "log_probability": pl.Float64})
+        ),
     }
 )
 

@@ -22,6 +22,20 @@ def dots(rows: Floats, other: Floats) -> Floats:
     return products
 
 
+def highest(scores: Floats, allowed: NDArray[np.bool_], count: int) -> NDArray[np.intp]:
+    """The places of the highest scores that are allowed, the best first."""
+    rows = np.flatnonzero(allowed)
+    if count < len(rows):
+        rows = rows[np.argpartition(-scores[rows], count)[:count]]
+    return rows[np.lexsort((rows, -scores[rows]))]
+
+
+def log_sum_exp(rows: Floats) -> Floats:
+    top = rows.max(-1)
+    totals: Floats = top + np.log(np.exp(rows - top[..., None]).sum(-1))
+    return totals
+
+
 def unit(rows: Floats) -> Floats:
     """The rows scaled to length 1. A row of zeros stays as it is."""
     scaled: Floats = rows / np.maximum(np.sqrt(dots(rows, rows)), 1e-12)[..., None]

@@ -7,8 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
-import pyarrow as pa
-import pyarrow.parquet as pq
 from polars.exceptions import ComputeError
 
 from lexsubcon.core.errors import DamagedFileError
@@ -16,8 +14,12 @@ from lexsubcon.io.files import FORMAT_VERSION, without_version, written_atomical
 
 METADATA_KEY = b"lexsubcon"
 
+# Each function imports pyarrow itself, as an answer from prepared files needs none.
+
 
 def write(table: pl.DataFrame, path: Path, provenance: Mapping[str, Any]) -> None:
+    import pyarrow.parquet as pq
+
     arrow = table.to_arrow().replace_schema_metadata(metadata(provenance))
     with written_atomically(path) as draft:
         pq.write_table(arrow, draft, compression="zstd", write_page_checksum=True)
@@ -28,6 +30,9 @@ def metadata(provenance: Mapping[str, Any]) -> dict[bytes, str]:
 
 
 def read(path: Path) -> pl.DataFrame:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
     read_provenance(path)  # refuses a damaged file or a later format
     with _reporting_damage(path):
         # polars skips the checksums, and a table read by pyarrow holds over twice the memory.
@@ -38,6 +43,8 @@ def read(path: Path) -> pl.DataFrame:
 
 
 def read_provenance(path: Path) -> dict[str, Any]:
+    import pyarrow.parquet as pq
+
     with _reporting_damage(path):
         header = json.loads((pq.read_schema(path).metadata or {}).get(METADATA_KEY, "{}"))
         return dict(without_version(header, path)["provenance"])
@@ -45,6 +52,8 @@ def read_provenance(path: Path) -> dict[str, Any]:
 
 @contextmanager
 def _reporting_damage(path: Path) -> Iterator[None]:
+    import pyarrow as pa
+
     try:
         yield
     except (ValueError, KeyError, pa.ArrowNotImplementedError, ComputeError, OSError) as error:

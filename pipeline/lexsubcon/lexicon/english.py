@@ -3,7 +3,7 @@
 import re
 from statistics import fmean
 
-from wordfreq import zipf_frequency
+from lexsubcon.lexicon.frequency import zipf
 
 WORD = re.compile(r"[^\W\d_]+")
 FEWEST_WORDS, MOST_WORDS = 4, 60
@@ -17,8 +17,13 @@ def looks_foreign(text: str) -> bool:
     words = [word for word in WORD.findall(text)[:MOST_WORDS] if word.islower()]  # without names
     if len(words) < FEWEST_WORDS:
         return False
-    english = fmean(zipf_frequency(word, "en") for word in words)
-    return english < PLAINLY_ENGLISH and any(
+    english = fmean(zipf(word) for word in words)
+    if english >= PLAINLY_ENGLISH:
+        return False
+
+    from wordfreq import zipf_frequency
+
+    return any(
         fmean(zipf_frequency(word, language, "small") for word in words) > english + MARGIN
         for language in OTHERS
     )

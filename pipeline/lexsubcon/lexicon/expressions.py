@@ -6,11 +6,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from textblob.en import lexicon
-
 from lexsubcon.core.instances import Instance
 from lexsubcon.lexicon import inflection
-from lexsubcon.lexicon.brill import brill_pos
+from lexsubcon.lexicon.brill import brill_pos, usual_tag
 from lexsubcon.lexicon.wordnet import WordNet
 
 WORD = re.compile(r"\w+")
@@ -94,9 +92,13 @@ class Expressions:
 
     def _find_preposition(self, verb: str) -> str | None:
         # A past form is mostly passive there, and then has no object.
-        forms = (inflection.inflect(verb, tag) for tag in ("VB", "VBZ", "VBG"))
+        forms = [inflection.inflect(verb, tag) for tag in ("VB", "VBZ", "VBG")]
         pattern = rf"\b(?:{'|'.join(map(re.escape, forms))}) (\w+)"
-        following = Counter(self._wordnet.table["definition"].str.extract(pattern).drop_nulls())
+        definitions = self._wordnet.texts["definition"]
+        using = definitions.filter(
+            definitions.str.contains_any(forms)
+        )  # far quicker than a pattern
+        following = Counter(using.str.extract(pattern).drop_nulls())
         if following.total() < FEWEST_USES:
             return None
         ((word, count),) = following.most_common(1)
@@ -106,4 +108,4 @@ class Expressions:
 def _is_verb(text: str, start: int, end: int) -> bool:
     """Mostly, or here. Brill's rules alone take `consists` before `of` for a noun."""
     word = Instance("", text, start, end, "", "", "").window(TAGGED_WORDS)
-    return lexicon.get(word.target.lower(), "").startswith("VB") or brill_pos(word) == "v"
+    return usual_tag(word.target.lower()).startswith("VB") or brill_pos(word) == "v"

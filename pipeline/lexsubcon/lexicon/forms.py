@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from textblob.en import lexicon
-from wordfreq import zipf_frequency
-
 from lexsubcon.lexicon import inflection
+from lexsubcon.lexicon.brill import usual_tag
+from lexsubcon.lexicon.frequency import zipf
 from lexsubcon.lexicon.wordnet import WordNet
 
 FORMS_OF_BE = {"VB": ("be", "are", "am"), "VBD": ("was", "were")}
@@ -50,7 +49,7 @@ def _split(phrase: str, pos: str, wordnet: WordNet) -> tuple[str, str, str]:
 def _is_title(phrase: str, wordnet: WordNet) -> bool:
     """A person and an adjective. A `major general` is a kind of general, and so is none."""
     first, _, last = phrase.partition(" ")
-    if lexicon.get(last) != "JJ" or not wordnet.has(phrase, "n"):
+    if usual_tag(last) != "JJ" or not wordnet.has(phrase, "n"):
         return False
     kinds = {each.split()[-1] for each in wordnet.hypernyms(phrase, "n")}
     topics = [sense.topic for sense in wordnet.senses(first, "n")[:1]]
@@ -63,13 +62,13 @@ def _word_forms(word: str, pos: str, tag: str, wordnet: WordNet) -> list[str]:
     if tag == "VB":
         return [word]
     usual, listed = inflection.inflect(word, tag), inflection.listed_forms(word, tag)
-    rival = max(_irregular(word, pos, tag, wordnet), key=_zipf, default=usual)
-    if _zipf(rival) > _zipf(usual) + MUCH_COMMONER:  # `mimicked` for `mimiced`
+    rival = max(_irregular(word, pos, tag, wordnet), key=zipf, default=usual)
+    if zipf(rival) > zipf(usual) + MUCH_COMMONER:  # `mimicked` for `mimiced`
         usual = rival
     if pos == "v":
-        return [usual, *filter(_zipf, listed)]
+        return [usual, *filter(zipf, listed)]
     # The dictionary lets any noun that can be a mass noun stand for its own plural.
-    lead = _zipf(word) - _zipf(usual) if word in listed else 0
+    lead = zipf(word) - zipf(usual) if word in listed else 0
     return [word] if lead > FAR_COMMONER else [usual, word] if lead > MUCH_COMMONER else [usual]
 
 
@@ -83,7 +82,3 @@ def _irregular(word: str, pos: str, tag: str, wordnet: WordNet) -> Iterator[str]
     if not inflection.lemmas(word, pos):
         for cut in range(SHORTEST_PREFIX, len(word) - SHORTEST_STEM + 1):
             yield from (word[:cut] + form for form in inflection.listed_forms(word[cut:], tag)[:1])
-
-
-def _zipf(word: str) -> float:
-    return float(zipf_frequency(word, "en"))

@@ -1,13 +1,10 @@
-"""Lemmas and inflected forms, from LemmInflect's dictionary and spelling rules.
-
-LemmInflect's models for unknown words are pickles, so they are never loaded.
-"""
+"""Lemmas and inflected forms, from LemmInflect's dictionary and spelling rules."""
 
 import re
 from functools import lru_cache
+from typing import Any
 
-import lemminflect
-from lemminflect.core.InflectionRules import InflectionRules
+from lexsubcon.lexicon.dictionary import entry
 
 UNIVERSAL_POS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
 # The base form comes first, then the likelier reading of a form that has two.
@@ -19,6 +16,9 @@ TAGS = {
 }
 BASE_TAGS = {tags[0] for tags in TAGS.values()}
 DEGREE_WORDS = {"JJR": "more", "RBR": "more", "JJS": "most", "RBS": "most"}
+# The dictionary may list a form under only one of two such tags.
+ALIKE = {"VBD": "VBN", "JJ": "RB", "JJR": "RBR", "JJS": "RBS"}
+ALIKE |= {other: tag for tag, other in ALIKE.items()}
 ENDINGS = {
     "n": {"s": "NNS"},
     "v": {"ed": "VBD", "ing": "VBG", "s": "VBZ"},
@@ -62,14 +62,13 @@ def split_head(phrase: str, pos: str) -> tuple[str, str, str]:
 @lru_cache(maxsize=100_000)
 def forms(lemma: str, pos: str) -> frozenset[str]:
     """Every form of a lemma in one part of speech, with its variant spellings."""
-    listed = lemminflect.getAllInflections(lemma, UNIVERSAL_POS[pos]).values()
+    listed = (own for tag, own in entry(lemma).forms.items() if tag.startswith(TAGS[pos][0]))
     return frozenset(inflect(lemma, tag) for tag in TAGS[pos]).union(*listed)
 
 
-@lru_cache(maxsize=100_000)
 def lemmas(word: str, pos: str) -> tuple[str, ...]:
     """The lemmas that a word may be a form of, likeliest first. Empty for an unknown word."""
-    return tuple(lemminflect.getLemma(word, UNIVERSAL_POS[pos], lemmatize_oov=False))
+    return tuple(entry(word).lemmas.get(UNIVERSAL_POS[pos], ()))
 
 
 def fitting_tags(word: str, lemma: str, pos: str) -> list[str]:
@@ -93,15 +92,15 @@ def infer_tag(text: str, start: int, end: int, lemma: str, pos: str) -> str:
     return fitting[0]
 
 
-@lru_cache(maxsize=100_000)
 def listed_forms(word: str, tag: str) -> tuple[str, ...]:
     if (word, tag) == ("be", "VB"):
         return ("am", "are")
-    return tuple(lemminflect.getInflection(word, tag, inflect_oov=False))
+    listed = entry(word).forms
+    return tuple(listed.get(tag) or listed.get(ALIKE.get(tag, tag), ()))
 
 
 def _compare(lemma: str, tag: str) -> str:
-    if listed := lemminflect.getAllInflections(lemma).get(tag):
+    if listed := entry(lemma).forms.get(tag):
         return str(listed[0])
     pos = "a" if tag.startswith("J") else "r"
     already_compared = any(other != lemma for other in lemmas(lemma, pos))
@@ -111,16 +110,22 @@ def _compare(lemma: str, tag: str) -> str:
 def _pluralise(noun: str) -> str:
     if any(other != noun for other in lemmas(noun, "n")):
         return noun  # already a plural, like "goods"
-    listed = lemminflect.getAllInflections(noun).get("NNS")
-    return str((listed or InflectionRules.buildRegNoun(noun))[0])
+    listed = entry(noun).forms.get("NNS")
+    return str((listed or _rules().buildRegNoun(noun))[0])
 
 
 def _conjugate(verb: str, tag: str) -> str:
-    listed = lemminflect.getAllInflections(verb, "VERB")
+    listed = entry(verb).forms
     # The dictionary leaves out a participle that equals the past tense.
     if spellings := listed.get(tag) or (tag == "VBN" and listed.get("VBD")):
         return str(spellings[0])
     doubles = DOUBLES_ITS_CONSONANT.fullmatch(verb)
-    rule = InflectionRules.buildDoubledVerb if doubles else InflectionRules.buildRegVerb
+    rule = _rules().buildDoubledVerb if doubles else _rules().buildRegVerb
     third_person, past, gerund = rule(verb)
     return str({"VBZ": third_person, "VBG": gerund}.get(tag, past))
+
+
+def _rules() -> Any:
+    from lemminflect.core.InflectionRules import InflectionRules  # it imports spaCy, if it can
+
+    return InflectionRules

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from wordfreq import zipf_frequency
-
 from lexsubcon.lexicon import inflection
+from lexsubcon.lexicon.frequency import zipf
 from lexsubcon.lexicon.wordnet import WordNet
 
 INFLECTED_SHARE = 0.4  # how common an inflected form is, beside its base form
@@ -86,7 +85,7 @@ def _guesses(word: str, pos: str) -> list[Reading]:
         if head.isalpha() and head.endswith(suffix) and len(head) > len(suffix) + 1
     ]
     stems += [stem[:-1] for stem in stems if stem[-1] == stem[-2]]
-    for stem in sorted(stems, key=lambda stem: -zipf_frequency(stem, "en")):
+    for stem in sorted(stems, key=lambda stem: -zipf(stem)):
         if pos in "nv" and (tags := inflection.fitting_tags(head, stem, pos)):
             return [Reading(before + stem + after, pos, tag) for tag in tags]
     return [Reading(word, pos, inflection.TAGS[pos][0])]

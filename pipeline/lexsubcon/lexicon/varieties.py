@@ -1,12 +1,13 @@
 """British and American spellings, from breame's list of pairs."""
 
 import re
+from collections import defaultdict
 from functools import cache, lru_cache
 
 from breame.data.spelling_constants import BRITISH_ENGLISH_SPELLINGS
-from wordfreq import zipf_frequency
 
 from lexsubcon.lexicon import inflection
+from lexsubcon.lexicon.frequency import zipf
 
 WORD = re.compile(r"[a-z]+")
 # On the Zipf scale. Americans write `dialogue` too, and the British `check` and `story`.
@@ -17,24 +18,30 @@ MOST_BRITISH_LEAD, MOST_AMERICAN_LEAD = 0.5, 1.0
 def is_british(text: str) -> bool:
     """A text that gives no sign counts as American."""
     words = set(WORD.findall(text.lower()))
-    british, american = (len(words & _respellings(to).keys()) for to in (False, True))
+    british, american = (sum(_respelling(w, to) != w for w in words) for to in (False, True))
     return british > american
 
 
 def respelt(phrase: str, british: bool) -> str:
     """`phrase` is in lower case."""
-    return WORD.sub(lambda word: _respellings(british).get(word[0], word[0]), phrase)
+    return WORD.sub(lambda word: _respelling(word[0], british), phrase)
+
+
+@lru_cache(maxsize=100_000)
+def _respelling(word: str, to_british: bool) -> str:
+    if to_british:
+        spellings = reversed(_british_spellings().get(word, []))
+        return next((b for b in spellings if zipf(word) - zipf(b) < MOST_AMERICAN_LEAD), word)
+    american = BRITISH_ENGLISH_SPELLINGS.get(word)
+    is_british = american and zipf(word) - zipf(american) < MOST_BRITISH_LEAD
+    return str(american) if is_british and not _is_shared_plural(word) else word
 
 
 @cache
-def _respellings(to_british: bool) -> dict[str, str]:
-    found = {}
+def _british_spellings() -> dict[str, list[str]]:
+    found = defaultdict(list)
     for british, american in BRITISH_ENGLISH_SPELLINGS.items():
-        lead = zipf_frequency(british, "en") - zipf_frequency(american, "en")
-        if to_british and -lead < MOST_AMERICAN_LEAD:
-            found[american] = british
-        elif not to_british and lead < MOST_BRITISH_LEAD and not _is_shared_plural(british):
-            found[british] = american
+        found[american].append(british)
     return found
 
 

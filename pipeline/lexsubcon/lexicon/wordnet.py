@@ -2,11 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
 
 import polars as pl
 
+from lexsubcon.io import tables
+from lexsubcon.io.lookup import Entries, Lookup
+from lexsubcon.io.prepared import checksum, code_version, prepared
 from lexsubcon.lexicon import inflection
 
+TEXTS = "texts.arrow"
 SCHEMA = pl.Schema(
     {
         "name": pl.String(),
@@ -46,6 +52,7 @@ class Synset:
     spellings: list[str]
     offensive: list[str]
     irregular: list[list[str]]
+    row: int
 
     @property
     def gloss(self) -> str:
@@ -56,34 +63,30 @@ class Synset:
 
 
 class WordNet:
-    def __init__(self, table: pl.DataFrame) -> None:
-        self.table = table
-        self.rows = {name: row for row, name in enumerate(table["name"])}
-        senses = (
-            table.select("name", "pos", "lemmas", "sense_numbers")
-            .explode("lemmas", "sense_numbers")
-            .group_by("lemmas", "pos")
-            .agg(pl.col("name").sort_by("sense_numbers"))
-        )
-        self._senses = {(lemma, pos): names for lemma, pos, names in senses.iter_rows()}
-        self._synsets: dict[str, Synset] = {}
+    def __init__(self, path: Path) -> None:
+        self._path, identity = path, [checksum(path), code_version(__file__)]
+        self._lookup = Lookup("wordnet", identity, self._entries)
+        texts = prepared("definitions", identity, self._write_texts) / TEXTS
+        self.texts = pl.scan_ipc(texts, glob=False).collect()  # each row's definition and topic
+        self.synset = lru_cache(maxsize=200_000)(self._read_synset)
+        self._names = lru_cache(maxsize=200_000)(self._read_names)
+
+    @cached_property
+    def table(self) -> pl.DataFrame:
+        """All of it, which is slow to read."""
+        return tables.read(self._path)
 
     def entries(self) -> list[tuple[str, str]]:
         """Every lemma with each of its parts of speech, in order."""
-        return sorted(self._senses)
+        return sorted(self.table.select("lemmas", "pos").explode("lemmas").unique().rows())
 
     def has(self, lemma: str, pos: str) -> bool:
-        return (lemma, pos) in self._senses
-
-    def synset(self, name: str) -> Synset:
-        if name not in self._synsets:
-            self._synsets[name] = Synset(**self.table.row(self.rows[name], named=True))
-        return self._synsets[name]
+        return bool(self._names(lemma, pos))
 
     def senses(self, lemma: str, pos: str) -> list[Synset]:
         """A word's synsets, commonest first. A form that has none gets those of its lemma."""
         entry = lemma if self.has(lemma, pos) else self.lemmatise(lemma, pos)
-        return [self.synset(name) for name in self._senses.get((entry, pos), ())]
+        return [self.synset(name) for name in self._names(entry, pos)] if entry else []
 
     def lemmatise(self, word: str, pos: str) -> str | None:
         """The lemma of `word`, or None if it is no dictionary word of this part of speech."""
@@ -108,6 +111,24 @@ class WordNet:
 
     def hyponyms(self, lemma: str, pos: str) -> list[str]:
         return _words(self.synset(name) for s in self.senses(lemma, pos) for name in s.hyponyms)
+
+    def _read_synset(self, name: str) -> Synset:
+        return Synset(*self._lookup.get(name))
+
+    def _read_names(self, lemma: str, pos: str) -> list[str]:
+        return list(self._lookup.get(f"{pos}:{lemma}", ()))
+
+    def _entries(self) -> Entries:
+        """Each synset by its name, and the names of each word's senses."""
+        table = tables.read(self._path)
+        for number, row in enumerate(table.iter_rows()):
+            yield row[0], [*row, number]
+        words = table.explode("lemmas", "sense_numbers").group_by("lemmas", "pos")
+        for lemma, pos, names in words.agg(pl.col("name").sort_by("sense_numbers")).iter_rows():
+            yield f"{pos}:{lemma}", names
+
+    def _write_texts(self, folder: Path) -> None:
+        tables.read(self._path).select("definition", "topic").write_ipc(folder / TEXTS)
 
 
 def _words(synsets: Iterable[Synset]) -> list[str]:

@@ -5,16 +5,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from transformers import AutoModelForCausalLM
-from transformers.pytorch_utils import Conv1D
 
 from lexsubcon.core.vectors import Floats, as_array
-from lexsubcon.models.int8 import PROBE, open_session
-from lexsubcon.models.int8_graph import find_outliers, gpt2_graph
-from lexsubcon.models.loading import load_model, load_tokenizer
+from lexsubcon.models.int8.kinds import read_config
+from lexsubcon.models.int8.prepared_model import PreparedModel, Session
 from lexsubcon.models.sequences import HIDDEN, filler_groups
+from lexsubcon.models.wordpieces import token_ids
 
 LEAD_IN = "."  # so that a text's first word is read like any that opens a sentence
 LEFT_TOKENS, FILLER_TOKENS, FOLLOWING_TOKENS = 12, 32, 3
@@ -27,19 +24,15 @@ Forward = Callable[[Indices, Indices, Floats, Indices, Indices], Floats]
 
 class CausalLM:
     def __init__(self, folder: Path, device: str, precision: str) -> None:
-        model = load_model(AutoModelForCausalLM, folder, device)
-        self._tokenizer = load_tokenizer(folder, split_special_tokens=True)
-        if precision == "int8" and model.config.model_type == "gpt2":
-            self._forward = _in_int8(model, self._tokens([PROBE])[0])
-        else:
-            self._forward = _in_torch(model)
+        in_int8 = precision == "int8" and read_config(folder).get("model_type") == "gpt2"
+        self._tokenizer, self._forward = _in_int8(folder) if in_int8 else _in_torch(folder, device)
 
     def score(self, left: str, fillers: Sequence[str], right: str) -> Floats:
         """A row for each filler: its log-probability after `left`, then each next token's."""
         left = f"{LEAD_IN} {left}"
         space = " " if left[-1].isspace() else ""
-        before, after, *middles = self._tokens(
-            [left.rstrip(), right, *(space + each for each in fillers)]
+        before, after, *middles = token_ids(
+            self._tokenizer, [left.rstrip(), right, *(space + each for each in fillers)]
         )
         before, after = before[-LEFT_TOKENS:], after[:FOLLOWING_TOKENS]
         branches = [each[:FILLER_TOKENS] + after for each in middles]
@@ -64,12 +57,15 @@ class CausalLM:
         found = self._forward(np.array(ids), np.array(positions), bias, decoded, np.array(pairs))
         return np.split(found.astype(np.float64), np.cumsum(list(map(len, branches)))[:-1])
 
-    def _tokens(self, texts: list[str]) -> Any:
-        return self._tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"]
 
-
-def _in_torch(model: Any) -> Forward:
+def _in_torch(folder: Path, device: str) -> tuple[Any, Forward]:
     """In fp32, even on a GPU: GPT-2's logits lie near -100, where half precision is too coarse."""
+    import torch
+    from transformers import AutoModelForCausalLM
+
+    from lexsubcon.models.loading import load_model, load_tokenizer
+
+    model = load_model(AutoModelForCausalLM, folder, device)
 
     @torch.inference_mode()
     def forward(*arrays: Any) -> Floats:
@@ -78,26 +74,18 @@ def _in_torch(model: Any) -> Forward:
         logits = model(ids[None], use_cache=False, **inputs).logits[0]
         return as_array(logits.log_softmax(-1)[pairs[:, 0], pairs[:, 1]])
 
-    return forward
+    return load_tokenizer(folder), forward
 
 
-def _in_int8(model: Any, probe: Sequence[int]) -> Forward:
-    for name, layer in list(model.named_modules()):
-        if isinstance(layer, Conv1D):  # a linear layer, with its weights transposed
-            linear = torch.nn.Linear(layer.nx, layer.nf, device="meta")
-            linear.weight, linear.bias = torch.nn.Parameter(layer.weight.T), layer.bias
-            model.set_submodule(name, linear)
-    words, places = (as_array(each.weight) for each in (model.base_model.wte, model.base_model.wpe))
-    # What all tokens share changes no probability, and would use up the range.
-    model.lm_head.weight = torch.nn.Parameter(torch.from_numpy(words - words.mean(0)))
-    model.lm_head.bias = torch.nn.Parameter(torch.zeros(len(words)))
-    session = open_session(gpt2_graph(model, find_outliers(model, probe)), torch.get_num_threads())
+def _in_int8(folder: Path) -> tuple[Any, Forward]:
+    model = PreparedModel("gpt2", folder)
+    session = Session(model.folder / "model.onnx")
 
     def forward(
         ids: Indices, positions: Indices, bias: Floats, rows: Indices, pairs: Indices
-    ) -> Any:
-        embeddings = (words[ids] + places[positions])[None]
-        inputs = {"embeddings": embeddings, "bias": bias, "rows": rows, "pairs": pairs}
-        return session.run(None, inputs)[0]
+    ) -> Floats:
+        embeddings = model.arrays["words"][ids] + model.arrays["positions"][positions]
+        shape = model.head_shape(1, len(ids))
+        return session(embeddings=embeddings, bias=bias, shape=shape, rows=rows, pairs=pairs)
 
-    return forward
+    return model.tokenizer, forward

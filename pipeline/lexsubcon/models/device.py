@@ -1,22 +1,34 @@
-"""Chooses where models run, and in what precision."""
+"""Chooses where models run, and in what precision. It imports torch only to look for a GPU."""
 
+import ctypes
 import logging
-import os
-
-import torch
+import runpy
+import sys
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
 
 from lexsubcon.core.errors import LexSubConError, gpu_too_small
+from lexsubcon.core.threads import CORES
+
+CUDA_DRIVER = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"
 
 logger = logging.getLogger(__name__)
 
 
 def select_device(requested: str, threads: int) -> str:
-    """Return `cpu` or `cuda`, and size torch's thread pool."""
-    # Snakemake grants more threads than there are CPUs if asked to, and OpenMP then crawls.
-    torch.set_num_threads(min(threads, usable_cpus()))
-    if requested == "cpu" or (requested == "auto" and not torch.cuda.is_available()):
+    """Return `cpu` or `cuda`, and set how many threads the models take."""
+    CORES.use(threads)
+    if "torch" in sys.modules:
+        sys.modules["torch"].set_num_threads(CORES.threads)
+    if requested == "cpu" or (requested == "auto" and not may_have_gpu()):
         return "cpu"
+
+    import torch
+
     if not torch.cuda.is_available():
+        if requested == "auto":
+            return "cpu"
         raise LexSubConError("config key 'device' is cuda, but torch finds no CUDA device")
     if _has_kernels():
         return "cuda"
@@ -28,8 +40,21 @@ def select_device(requested: str, threads: int) -> str:
     return "cpu"
 
 
+def may_have_gpu() -> bool:
+    """False where that is plain without importing torch: from its build, or a missing driver."""
+    if "torch" in sys.modules:
+        return True
+    spec = find_spec("torch")
+    build = runpy.run_path(str(Path(str(spec and spec.origin)).with_name("version.py")))
+    with suppress(OSError):
+        return bool(build.get("hip") or (build.get("cuda") and ctypes.CDLL(CUDA_DRIVER)))
+    return False
+
+
 def _has_kernels() -> bool:
     """torch calls a GPU available even if it is too old for the build, like a V100 for CUDA 13."""
+    import torch
+
     try:
         (torch.ones(1, device="cuda") + 1).item()
     except RuntimeError as error:
@@ -43,6 +68,8 @@ def _has_kernels() -> bool:
 
 def is_out_of_memory(error: BaseException) -> bool:
     """torch's allocator has an error of its own, but other allocations give the general one."""
+    import torch
+
     from_cuda = isinstance(error, torch.AcceleratorError) and "out of memory" in str(error)
     return from_cuda or isinstance(error, torch.OutOfMemoryError)
 
@@ -53,12 +80,8 @@ def select_precision(requested: str, device: str) -> str:
 
 def has_bf16(device: str) -> bool:
     """In hardware. Where it is emulated, it is slower than fp32."""
+    import torch
+
     if device == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
-
-
-def usable_cpus() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -1,13 +1,21 @@
 """Runs an encoder in floating point, through torch."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import torch
+from transformers import AutoModel, AutoModelForMaskedLM
 
+from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.vectors import Floats, as_array
+from lexsubcon.models.adapters import merge_adapter
 from lexsubcon.models.batching import Batcher
-from lexsubcon.models.sequences import Collator, TokenSequence
+from lexsubcon.models.int8.kinds import ARCHITECTURES, can_run
+from lexsubcon.models.loading import load_model, load_tokenizer
+from lexsubcon.models.sequences import Collator, TokenSequence, max_tokens
+from lexsubcon.models.wordpieces import whole_words
 
 # On a CPU each sequence runs alone, so that not even its last bit depends on another.
 TOKENS_PER_BATCH = {"cpu": 1, "cuda": 16384}
@@ -16,7 +24,7 @@ TOKENS_PER_BATCH = {"cpu": 1, "cuda": 16384}
 class TorchRunner:
     def __init__(self, encoder: Any, tokens_per_batch: int | None = None) -> None:
         self._encoder = encoder
-        self._collate = Collator(encoder)
+        self._collate = Collator.of(encoder)
         if encoder.config.model_type == "mpnet":
             # MPNet's own bias ignores position ids. The collator's takes its place.
             torch.nn.init.zeros_(encoder.encoder.relative_attention_bias.weight)
@@ -32,16 +40,6 @@ class TorchRunner:
 
         return self._batcher.map([len(each.ids) for each in sequences], states)
 
-    def decoder(self, head: Sequence[Any]) -> Callable[[Floats], Floats]:
-        layers = torch.nn.Sequential(head[0], torch.nn.GELU(), *head[1:])
-
-        @torch.inference_mode()
-        def decode(states: Floats) -> Floats:
-            inputs = torch.from_numpy(states).to(self._encoder.device, self._encoder.dtype)
-            return as_array(layers(inputs))
-
-        return decode
-
     def forward(self, sequences: Sequence[TokenSequence]) -> list[torch.Tensor]:
         """Each layer's padded states, with their gradients."""
         encoder = self._encoder
@@ -56,3 +54,65 @@ class TorchRunner:
             **({"token_type_ids": segments} if batch.segments.any() else {}),
         )
         return list(output.hidden_states)
+
+
+class TorchEncoder(TorchRunner):
+    def __init__(
+        self,
+        folder: Path,
+        device: str,
+        precision: str,
+        predicts: bool,
+        adapter: Path | None,
+        skip_layers: int,
+    ) -> None:
+        model, self.head = load_encoder(folder, device, predicts, adapter, skip_layers)
+        self.tokenizer = load_tokenizer(folder)
+        self.max_tokens = max_tokens(model)
+        self.prepared: Path | None = None
+        super().__init__((model.half() if precision == "fp16" else model).base_model)
+        self.embeddings = self._collate.words
+        if predicts:
+            self._decoder = decoder(model)
+
+    @cached_property
+    def vocabulary(self) -> dict[str, int]:
+        return whole_words(self.tokenizer)
+
+    @torch.inference_mode()
+    def decode(self, states: Floats) -> Floats:
+        inputs = torch.from_numpy(states).to(self._encoder.device, self._encoder.dtype)
+        return as_array(self._decoder(inputs))
+
+
+def load_encoder(
+    folder: Path, device: str, predicts: bool, adapter: Path | None = None, skip_layers: int = 0
+) -> tuple[Any, dict[str, Floats]]:
+    """The model with its adapter merged, and the adapter's head."""
+    kind, unused = (AutoModelForMaskedLM, ()) if predicts else (AutoModel, ("pooler.",))
+    model = load_model(kind, folder, device, unused)
+    if skip_layers:
+        depth = model.config.num_hidden_layers
+        if skip_layers >= depth or not can_run(model.config.to_dict()):
+            raise LexSubConError(
+                f"validation.skip_layers is {skip_layers}, which needs a deeper model of one of "
+                f"the kinds {', '.join(ARCHITECTURES)}; this is {model.config.model_type} with "
+                f"{depth} layers"
+            )
+        del model.base_model.encoder.layer[depth - skip_layers :]
+    return model, merge_adapter(adapter, model.base_model) if adapter else {}
+
+
+def prediction_head(model: Any) -> list[Any]:
+    """The layers after the encoder: a linear one, a norm, and the one that gives the logits."""
+    inside = set(model.base_model.modules())
+    kinds = (torch.nn.Linear, torch.nn.LayerNorm, torch.nn.Linear)
+    head = [each for each in model.modules() if each not in inside and isinstance(each, kinds)]
+    if tuple(map(type, head)) != kinds:
+        raise LexSubConError(f"{model.config.name_or_path} lacks a BERT-style prediction head")
+    return head
+
+
+def decoder(model: Any) -> torch.nn.Module:
+    transform, *rest = prediction_head(model)
+    return torch.nn.Sequential(transform, torch.nn.GELU(), *rest)

@@ -12,6 +12,7 @@ from urllib.parse import quote
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.locations import RESOURCES
 from lexsubcon.io import files
+from lexsubcon.io.prepared import file_states
 from lexsubcon.models.pins import Pin, gate_advice, hub_folder
 
 TIMEOUT_SECONDS = 30.0
@@ -130,6 +131,17 @@ def local_folder(name: str) -> Path | None:
 def folder_files(folder: Path) -> tuple[str, ...]:
     paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
     return needed_files(path.as_posix() for path in paths)
+
+
+def is_snapshot(folder: Path) -> bool:
+    """Whether it is in the hub's cache, where its name is its revision."""
+    return folder.match("models--*/snapshots/*")
+
+
+def model_identity(folder: Path) -> object:
+    if is_snapshot(folder):
+        return [folder.parents[1].name, folder.name]
+    return file_states(folder.resolve() / file for file in folder_files(folder))
 
 
 def needed_files(names: Iterable[str]) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from pickle import UnpicklingError
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import torch
 from safetensors import SafetensorError
@@ -13,15 +13,22 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging as transformers_logging
 
 from lexsubcon.core.errors import LexSubConError, gpu_too_small
+from lexsubcon.core.threads import CORES
 from lexsubcon.models.device import is_out_of_memory
+from lexsubcon.models.hub import is_snapshot
+
+if TYPE_CHECKING:
+    from sentence_transformers import SentenceTransformer
 
 LOCAL_ONLY: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
 
 
 @contextmanager
 def reporting_failure(folder: Path) -> Iterator[None]:
+    torch.set_num_threads(min(torch.get_num_threads(), CORES.threads))
     try:
-        yield
+        with _quietly():
+            yield
     except RuntimeError as error:
         if not is_out_of_memory(error):
             raise
@@ -35,13 +42,13 @@ def reporting_failure(folder: Path) -> Iterator[None]:
 
 def _remedy(folder: Path) -> str:
     """For a model that a run can download or train again."""
-    if folder.parent.name == "snapshots":
+    if is_snapshot(folder):
         return f". Delete {folder.parents[1]} and run again"
     return ". Delete that folder and run again" if folder.match("cache/finetune/*/encoder") else ""
 
 
 @contextmanager
-def quiet_loading() -> Iterator[None]:
+def _quietly() -> Iterator[None]:
     """transformers reports every unused weight. The program's own settings come back after."""
     level, bars = (
         transformers_logging.get_verbosity(),
@@ -57,9 +64,25 @@ def quiet_loading() -> Iterator[None]:
             transformers_logging.enable_progress_bar()  # type: ignore[no-untyped-call]
 
 
-def load_tokenizer(folder: Path, **options: Any) -> Any:
+def load_tokenizer(folder: Path, split_special_tokens: bool = True) -> Any:
+    """By default, "[MASK]" in a user's text is text."""
     with reporting_failure(folder):
-        return AutoTokenizer.from_pretrained(folder, **LOCAL_ONLY, **options)
+        return AutoTokenizer.from_pretrained(
+            folder, split_special_tokens=split_special_tokens, **LOCAL_ONLY
+        )
+
+
+def load_sentence_transformer(folder: Path, device: str) -> "SentenceTransformer":
+    from sentence_transformers import SentenceTransformer  # slow to import
+
+    with reporting_failure(folder):
+        return SentenceTransformer(
+            str(folder),
+            device=device,
+            model_kwargs={"dtype": torch.float32},
+            processor_kwargs={"split_special_tokens": True},
+            **LOCAL_ONLY,
+        )
 
 
 def count_parameters(folder: Path) -> int:

@@ -1,6 +1,7 @@
 """The masked language model as the paper uses it: whole sentences, in fp32."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 
 import torch
@@ -9,9 +10,9 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForMaskedLM
 
 from lexsubcon.models.batching import TOKENS_PER_BATCH, Batcher
-from lexsubcon.models.int8 import can_run
-from lexsubcon.models.loading import load_model
-from lexsubcon.models.wordpieces import Encoding, WordPieces
+from lexsubcon.models.int8.kinds import can_run
+from lexsubcon.models.loading import load_model, load_tokenizer
+from lexsubcon.models.wordpieces import Encoding, WordPieces, whole_words
 
 
 class MaskedLM(WordPieces):
@@ -22,8 +23,12 @@ class MaskedLM(WordPieces):
         self._batcher_of_targets = Batcher(1) if device == "cpu" else self._batcher
         # Only eager attention returns its weights.
         self._model = load_model(AutoModelForMaskedLM, folder, device, attn_implementation="eager")
-        super().__init__(folder, self._model.config.max_position_embeddings)
-        self.has_fast_runner = can_run(self._model.config)
+        super().__init__(load_tokenizer(folder), self._model.config.max_position_embeddings)
+        self.has_fast_runner = can_run(self._model.config.to_dict())
+
+    @cached_property
+    def vocabulary(self) -> dict[str, int]:
+        return whole_words(self._tokenizer)
 
     def input_embeddings(self, ids: Sequence[int]) -> Tensor:
         table: Tensor = self._model.get_input_embeddings().weight.detach()

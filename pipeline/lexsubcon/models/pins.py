@@ -19,7 +19,7 @@ class Pin:
 
     def folder(self) -> Path:
         """Downloads what is missing. No request is made for a file that is cached."""
-        if self.path is None:
+        if self.path is None and not self._is_cached():
             from huggingface_hub import hf_hub_download
 
             try:
@@ -38,13 +38,18 @@ class Pin:
     def cached_folder(self) -> Path:
         if self.path is not None:
             return Path(self.path)
-        snapshot = hub_folder(self.name) / "snapshots" / self.revision
-        if not all((snapshot / file).is_file() for file in self.hub_files):
+        if not self._is_cached():
             raise LexSubConError(
                 f"{self.name} is not in {hub_folder(self.name).parent} on this machine: "
                 "set HF_HOME to a folder that all nodes share, and run again"
             )
-        return snapshot
+        return self._snapshot()
+
+    def _snapshot(self) -> Path:
+        return hub_folder(self.name) / "snapshots" / self.revision
+
+    def _is_cached(self) -> bool:
+        return all((self._snapshot() / file).is_file() for file in self.hub_files)
 
     def describe(self) -> dict[str, str]:
         described = {"name": self.name, "revision": self.revision}

@@ -1,14 +1,26 @@
 """Chooses what runs an encoder."""
 
-from typing import Any
+from pathlib import Path
 
-from lexsubcon.models.floating import TorchRunner
-from lexsubcon.models.int8 import Int8Runner
-from lexsubcon.models.sequences import Runner
+from lexsubcon.models.int8.encoder import Int8Encoder
+from lexsubcon.models.int8.prepared_model import PreparedModel
+from lexsubcon.models.sequences import Encoder
 
 
-def make_runner(model: Any, tokenizer: Any, precision: str, side_by_side: bool = False) -> Runner:
-    """The runner takes the model over, and may change its weights."""
+def open_encoder(
+    folder: Path,
+    device: str,
+    precision: str,
+    *,
+    predicts: bool = False,
+    adapter: Path | None = None,
+    skip_layers: int = 0,
+) -> Encoder:
+    """One that `predicts` is a masked LM. The model's last `skip_layers` layers are cut off."""
     if precision == "int8":
-        return Int8Runner(model, tokenizer, side_by_side)
-    return TorchRunner((model.half() if precision == "fp16" else model).base_model)
+        kind = "masked_lm" if predicts else "encoder"
+        return Int8Encoder(PreparedModel(kind, folder, adapter, skip_layers))
+
+    from lexsubcon.models.floating import TorchEncoder  # loads torch
+
+    return TorchEncoder(folder, device, precision, predicts, adapter, skip_layers)

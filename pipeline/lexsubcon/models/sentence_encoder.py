@@ -2,45 +2,33 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import torch
-from sentence_transformers import SentenceTransformer
 
-from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.vectors import Floats, as_array, unit
 from lexsubcon.models.batching import TOKENS_PER_BATCH, Batcher
-from lexsubcon.models.int8 import TOKENS_AT_ONCE, Int8Runner
-from lexsubcon.models.loading import LOCAL_ONLY, reporting_failure
+from lexsubcon.models.int8.encoder import TOKENS_AT_ONCE, Int8Encoder
+from lexsubcon.models.int8.prepared_model import PreparedModel
 from lexsubcon.models.sequences import TokenSequence
-
-
-def load_sentence_transformer(folder: Path, device: str) -> SentenceTransformer:
-    with reporting_failure(folder):
-        return SentenceTransformer(
-            str(folder),
-            device=device,
-            model_kwargs={"dtype": torch.float32},
-            processor_kwargs={"split_special_tokens": True},
-            **LOCAL_ONLY,
-        )
 
 
 class SentenceEncoder:
     def __init__(self, folder: Path, device: str, precision: str = "fp32") -> None:
-        self._batcher = Batcher(TOKENS_PER_BATCH[device])
-        # In fp32 a batch shows in the last bits, and a kept vector must not depend on who asked.
-        alone = (device, precision) == ("cpu", "fp32")
-        self._batcher_of_kept = Batcher(1) if alone else self._batcher
-        model = load_sentence_transformer(folder, device)
-        self._tokenizer, self._longest = model.tokenizer, model.max_seq_length
-        self._model: SentenceTransformer | Int8Runner
+        self._model: Any
         if precision == "int8":
-            _require_mean_pooling(model, folder)
-            self._model = Int8Runner(model.transformers_model, model.tokenizer, side_by_side=True)
+            self._model = Int8Encoder(prepared := PreparedModel("sentence_encoder", folder))
+            self._longest = prepared.facts["longest"]
             self._batcher = self._batcher_of_kept = Batcher(TOKENS_AT_ONCE)
         else:
+            from lexsubcon.models.loading import load_sentence_transformer  # loads torch
+
+            model = load_sentence_transformer(folder, device)
             self._model = model.half() if precision == "fp16" else model
+            self._longest, self._batcher = model.max_seq_length, Batcher(TOKENS_PER_BATCH[device])
+            # A batch shows in the last bits here, and a kept vector must not depend on who asked.
+            self._batcher_of_kept = Batcher(1) if device == "cpu" else self._batcher
+        self._tokenizer = self._model.tokenizer
         self._remembered: dict[str, Floats] = {}
 
     def embed(self, texts: Sequence[str]) -> dict[str, Floats]:
@@ -60,7 +48,7 @@ class SentenceEncoder:
         ids = self._tokenizer(distinct, truncation=True, max_length=self._longest)["input_ids"]
 
         def run(batch: list[int]) -> Floats:
-            if isinstance(self._model, Int8Runner):
+            if isinstance(self._model, Int8Encoder):
                 states = self._model.run([TokenSequence(ids[i], slice(None)) for i in batch])
                 return unit(np.stack([layers[-1].mean(0) for layers in states]))
             return encode_batch(self._model, [distinct[index] for index in batch])
@@ -68,7 +56,7 @@ class SentenceEncoder:
         return {distinct[i]: vector for i, vector in batcher.each(list(map(len, ids)), run)}
 
 
-def encode_batch(model: SentenceTransformer, texts: list[str]) -> Floats:
+def encode_batch(model: Any, texts: list[str]) -> Floats:
     return as_array(
         model.encode(
             texts,
@@ -78,12 +66,3 @@ def encode_batch(model: SentenceTransformer, texts: list[str]) -> Floats:
             show_progress_bar=False,
         )
     )
-
-
-def _require_mean_pooling(model: SentenceTransformer, folder: Path) -> None:
-    steps = [getattr(module, "pooling_mode", type(module).__name__) for module in model]
-    if steps[1:] not in (["mean"], ["mean", "Normalize"]) or model.default_prompt_name:
-        raise LexSubConError(
-            f"int8 is for sentence encoders that only average their tokens, unlike the one in "
-            f"{folder}: set the config key 'precision' to full"
-        )

@@ -1,8 +1,9 @@
 """What an encoder is shown: tokens with their positions, and which tokens each one may see."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from pathlib import Path
+from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,12 +25,25 @@ class TokenSequence:
     embeddings: Mapping[int, Floats] = field(default_factory=dict)  # in place of a token's own
 
 
-class Runner(Protocol):
-    def run(self, sequences: Sequence[TokenSequence]) -> list[Floats]:
-        """For each sequence, its wanted states as [layer, token, width]. Layer 0 is the input."""
+class Encoder(Protocol):
+    tokenizer: Any
+    max_tokens: int
+    embeddings: Floats  # of the tokens, perhaps in half precision
+    head: dict[str, Floats]  # the adapter's
+    prepared: Path | None  # its folder, in int8
 
-    def decoder(self, head: Sequence[Any]) -> Callable[[Floats], Floats]:
-        """The function from last states to logits, given a masked LM's three last layers."""
+    @property
+    def vocabulary(self) -> dict[str, int]:
+        """A masked LM's lower-case words that are one piece, with their token ids."""
+
+    def run(self, sequences: Sequence[TokenSequence]) -> list[Floats]:
+        """For each sequence, its wanted states as [layer, token, width]. Layer 0 is the input.
+
+        A masked LM may give its last layer alone.
+        """
+
+    def decode(self, states: Floats) -> Floats:
+        """A masked LM's logits, from its last states."""
 
 
 @dataclass(frozen=True)
@@ -42,37 +56,45 @@ class Batch:
     bias: Floats  # added to the attention scores: [sequence, head, token, token that it sees]
 
 
+@dataclass(frozen=True)
 class Collator:
-    def __init__(self, encoder: Any) -> None:
-        self._words = as_array(encoder.get_input_embeddings().weight)
-        # RoBERTa and MPNet count positions from just past their padding id.
-        self._first_position = int(getattr(encoder.embeddings, "padding_idx", -1)) + 1
-        self._last_segment = max(0, getattr(encoder.config, "type_vocab_size", 0) - 1)
-        self._relative_bias = None
+    words: Floats
+    offset_bias: Floats | None  # MPNet's: [head, how far on the seen token is], 0 in the middle
+    first_position: int
+    last_segment: int
+
+    @classmethod
+    def of(cls, encoder: Any) -> Self:
+        words, offset_bias = encoder.get_input_embeddings().weight, None
         if encoder.config.model_type == "mpnet":
-            longest = encoder.get_input_embeddings().weight.new_empty(1, max_tokens(encoder))
-            self._relative_bias = as_array(encoder.encoder.compute_position_bias(longest))[0]
+            longest = words.new_empty(1, max_tokens(encoder))
+            square = as_array(encoder.encoder.compute_position_bias(longest))[0]
+            offset_bias = np.hstack([square[:, :0:-1, 0], square[:, 0]])
+        # RoBERTa and MPNet count positions from just past their padding id.
+        first_position = int(getattr(encoder.embeddings, "padding_idx", -1)) + 1
+        last_segment = max(0, getattr(encoder.config, "type_vocab_size", 0) - 1)
+        return cls(as_array(words), offset_bias, first_position, last_segment)
 
     def __call__(self, sequences: Sequence[TokenSequence]) -> Batch:
         shape = (len(sequences), max(len(each.ids) for each in sequences))
-        embeddings = np.zeros((*shape, self._words.shape[1]), np.float32)
+        embeddings = np.zeros((*shape, self.words.shape[1]), np.float32)
         positions, segments = np.zeros(shape, np.int64), np.zeros(shape, np.int64)
         visible = np.zeros((*shape, shape[1]), np.bool_)
         for row, each in enumerate(sequences):
             length = len(each.ids)
-            embeddings[row, :length] = self._words[list(each.ids)]
+            embeddings[row, :length] = self.words[list(each.ids)]
             for place, embedding in each.embeddings.items():
                 embeddings[row, place] = embedding
             positions[row, :length] = each.positions or range(length)
-            segments[row, each.second_segment or length : length] = self._last_segment
+            segments[row, each.second_segment or length : length] = self.last_segment
             visible[row, :, :length] = True
             if each.visible is not None:
                 visible[row, :length, :length] = each.visible
         bias = np.where(visible, np.float32(0), HIDDEN)[:, None]
-        if self._relative_bias is not None:
-            pairs = self._relative_bias[:, positions[:, :, None], positions[:, None]]
-            bias = bias + pairs.swapaxes(0, 1)
-        return Batch(embeddings, positions + self._first_position, segments, bias)
+        if self.offset_bias is not None:
+            offsets = positions[:, None] - positions[:, :, None] + self.offset_bias.shape[1] // 2
+            bias = bias + self.offset_bias.take(offsets, axis=1).swapaxes(0, 1)
+        return Batch(embeddings, positions + self.first_position, segments, bias)
 
 
 def filler_groups(fillers: list[list[int]]) -> Iterator[list[list[int]]]:

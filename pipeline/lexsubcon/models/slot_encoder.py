@@ -4,14 +4,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-from transformers import AutoModel
 
 from lexsubcon.core.instances import Instance
 from lexsubcon.core.vectors import Floats
-from lexsubcon.models.adapters import merge_adapter
-from lexsubcon.models.loading import load_model
-from lexsubcon.models.runners import make_runner
-from lexsubcon.models.sequences import TokenSequence, filler_groups, max_tokens
+from lexsubcon.models.runners import open_encoder
+from lexsubcon.models.sequences import TokenSequence, filler_groups
 from lexsubcon.models.wordpieces import Encoding, WordPieces
 
 
@@ -19,10 +16,9 @@ class SlotEncoder(WordPieces):
     def __init__(
         self, folder: Path, device: str, precision: str, adapter: Path | None = None
     ) -> None:
-        model = load_model(AutoModel, folder, device, unused=("pooler.",))
-        self.head = merge_adapter(adapter, model) if adapter else {}
-        super().__init__(folder, max_tokens(model))
-        self._runner = make_runner(model, self._tokenizer, precision)
+        self._encoder = open_encoder(folder, device, precision, adapter=adapter)
+        super().__init__(self._encoder.tokenizer, self._encoder.max_tokens)
+        self.head = self._encoder.head
 
     def states(self, questions: Sequence[tuple[Instance, Sequence[str]]]) -> Iterator[Floats]:
         """For each instance and its words: [layer, word, width], each word's pieces averaged.
@@ -31,18 +27,27 @@ class SlotEncoder(WordPieces):
         """
         sequences, layouts = [], []
         for instance, words in questions:
-            sentence, *others = self.encode(instance, [instance.target, *words])
-            fillers = [[self.mask_id], *(each.ids[each.start : each.end] for each in others)]
+            sentence, fillers = slot_fillers(self, instance, words)
             groups = list(filler_groups(fillers))
             sequences += [with_slots(sentence, group) for group in groups]
             layouts.append((len(groups), [sentence.end - sentence.start, *map(len, fillers)]))
-        outputs = iter(self._runner.run(sequences))
+        outputs = iter(self._encoder.run(sequences))
         for count, lengths in layouts:
             first, *later = (next(outputs) for _ in range(count))
             pieces = np.concatenate([first, *(each[:, lengths[0] :] for each in later)], axis=1)
             ends = np.cumsum(lengths)
-            spans = zip(ends - lengths, ends, strict=True)
-            yield np.stack([pieces[:, start:end].mean(1) for start, end in spans], axis=1)
+            means = pieces[:, ends - 1]
+            for word in np.flatnonzero(np.greater(lengths, 1)):
+                means[:, word] = pieces[:, ends[word] - lengths[word] : ends[word]].mean(1)
+            yield means
+
+
+def slot_fillers(
+    tokenizer: WordPieces, instance: Instance, words: Sequence[str]
+) -> tuple[Encoding, list[list[int]]]:
+    """The sentence, and the pieces of the mask token and of each word in its target's place."""
+    sentence, *others = tokenizer.encode(instance, [instance.target, *words])
+    return sentence, [[tokenizer.mask_id], *(each.ids[each.start : each.end] for each in others)]
 
 
 def with_slots(sentence: Encoding, fillers: list[list[int]]) -> TokenSequence:

@@ -1,13 +1,15 @@
 """The models, tables and WordNet that an algorithm may use, each loaded once, on first use."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
+from threading import Lock
 from typing import Any, TypeVar
 
+from lexsubcon.core.threads import side_by_side
 from lexsubcon.lexicon.wordnet import WordNet
 
-T = TypeVar("T")
+T, R = TypeVar("T"), TypeVar("R")
 
 
 class Toolkit:
@@ -26,6 +28,7 @@ class Toolkit:
         self.precisions_used: set[str] = set()
         self._load_wordnet = load_wordnet
         self._loaded: dict[tuple[object, ...], Any] = {}
+        self._loading: dict[tuple[object, ...], Lock] = {}
 
     @cached_property
     def wordnet(self) -> WordNet:
@@ -50,9 +53,20 @@ class Toolkit:
     def file(self, name: str, load: Callable[[Path], T]) -> T:
         return self._once(load, self.files[name])
 
+    def made(self, make: Callable[["Toolkit"], T]) -> T:
+        """Anything else that is made once from the models and files."""
+        return self._once(make, self)
+
+    def map(self, function: Callable[[T], R], items: Iterable[T]) -> list[R]:
+        """Side by side in int8. torch spreads each pass over the cores, or has one GPU."""
+        if self.precision == "int8":
+            return side_by_side(function, items)
+        return [function(each) for each in items]
+
     def _once(self, load: Callable[..., T], *arguments: object) -> T:
         key = (load, *arguments)
-        if key not in self._loaded:
-            self._loaded[key] = load(*arguments)
+        with self._loading.setdefault(key, Lock()):
+            if key not in self._loaded:
+                self._loaded[key] = load(*arguments)
         loaded: T = self._loaded[key]
         return loaded

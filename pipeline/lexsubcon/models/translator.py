@@ -16,7 +16,7 @@ MAX_SOURCE_TOKENS = 200
 class Translator:
     def __init__(self, folder: Path, device: str) -> None:
         self._device = device
-        self._tokenizer = load_tokenizer(folder)
+        self._tokenizer = load_tokenizer(folder, split_special_tokens=False)
         self._model = load_model(AutoModelForSeq2SeqLM, folder, device)
         beams = self._model.generation_config.num_beams or 1
         self._batcher = Batcher(TOKENS_PER_BATCH[device] // beams)

@@ -2,12 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from lexsubcon.core.instances import Instance
-from lexsubcon.models.loading import load_tokenizer
 
 MAX_TARGET_PIECES = 32
 
@@ -22,32 +19,19 @@ class Encoding:
 
 
 class WordPieces:
-    def __init__(self, folder: Path, longest_sequence: int) -> None:
-        # "[MASK]" in a user's text is text.
-        self._tokenizer = load_tokenizer(folder, split_special_tokens=True)
+    def __init__(self, tokenizer: Any, longest_sequence: int) -> None:
+        self._tokenizer = tokenizer
         self.mask_id: int = self._tokenizer.mask_token_id
         # Two special tokens, and the two positions that RoBERTa reserves.
         self._context_pieces = (longest_sequence - 4 - MAX_TARGET_PIECES) // 2
-
-    @cached_property
-    def vocabulary(self) -> dict[str, int]:
-        """The lower-case words that are one piece, with their token ids."""
-        pieces = self._tokenizer.batch_decode([[token] for token in range(len(self._tokenizer))])
-        words = sorted(
-            {word for word in map(str.strip, pieces) if word.isalpha() and word.islower()}
-        )
-        encoded = self._pieces([f" {word}" for word in words])
-        return {
-            word: ids[0]
-            for word, ids in zip(words, encoded, strict=True)
-            if len(ids) == 1 and ids[0] != self._tokenizer.unk_token_id
-        }
 
     def encode(self, instance: Instance, words: Sequence[str]) -> list[Encoding]:
         """The sentence once for each of `words` in the target's place, in the same context."""
         left = instance.left.rstrip()
         space = "" if left == instance.left else " "
-        before, after, *middles = self._pieces([left, instance.right, *(space + w for w in words)])
+        before, after, *middles = token_ids(
+            self._tokenizer, [left, instance.right, *(space + w for w in words)]
+        )
         before = [self._tokenizer.cls_token_id, *before[-self._context_pieces :]]
         after = [*after[: self._context_pieces], self._tokenizer.sep_token_id]
         middles = self._as_targets(middles)
@@ -57,10 +41,24 @@ class WordPieces:
 
     def pieces(self, words: Sequence[str]) -> list[list[int]]:
         """Each word's token ids, as in the middle of a sentence."""
-        return self._as_targets(self._pieces([f" {word}" for word in words])) if words else []
+        spaced = [f" {word}" for word in words]
+        return self._as_targets(token_ids(self._tokenizer, spaced)) if words else []
 
     def _as_targets(self, words: list[list[int]]) -> list[list[int]]:
         return [ids[:MAX_TARGET_PIECES] or [self._tokenizer.unk_token_id] for ids in words]
 
-    def _pieces(self, texts: list[str]) -> Any:
-        return self._tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"]
+
+def token_ids(tokenizer: Any, texts: list[str]) -> Any:
+    return tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"]
+
+
+def whole_words(tokenizer: Any) -> dict[str, int]:
+    """The lower-case words that are one piece, with their token ids."""
+    pieces = tokenizer.batch_decode([[token] for token in range(len(tokenizer))])
+    words = sorted({word for word in map(str.strip, pieces) if word.isalpha() and word.islower()})
+    encoded = token_ids(tokenizer, [f" {word}" for word in words])
+    return {
+        word: ids[0]
+        for word, ids in zip(words, encoded, strict=True)
+        if len(ids) == 1 and ids[0] != tokenizer.unk_token_id
+    }

@@ -9,10 +9,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from lexsubcon.core.vectors import Floats, dots, unit
+from lexsubcon.io.files import sha256
+from lexsubcon.io.prepared import code_version, map_arrays, prepared, write_arrays
+from lexsubcon.models import word_encoder
 from lexsubcon.models.word_encoder import WordEncoder
+from lexsubcon.similarity import words
 from lexsubcon.similarity.contexts import Context
 from lexsubcon.similarity.data_files import reference_file
-from lexsubcon.similarity.words import content_spans
 
 SMALLEST_DEVIATION = 1e-6
 
@@ -20,10 +23,19 @@ SMALLEST_DEVIATION = 1e-6
 class Cosines:
     def __init__(self, encoder: WordEncoder, language: str) -> None:
         self._encoder = encoder
-        texts = reference_file(language).read_text(encoding="utf-8").splitlines()
-        reference = [Context(text, tuple(content_spans(text, language))) for text in texts]
-        self._centre_in_text = _Centre(self._in_text(reference))
-        self._centre_alone = _Centre(self._alone(reference))
+        self._language = language
+        if encoder.prepared is None:
+            self._centres = self._measure_reference()
+        else:
+            code = code_version(__file__, word_encoder.__file__, words.__file__)
+            identity = [encoder.prepared.name, sha256(reference_file(language)), code]
+            folder = prepared(
+                "reference",
+                identity,
+                lambda draft: write_arrays(draft, self._measure_reference()),
+                encoder.prepared,
+            )
+            self._centres = map_arrays(folder)
 
     def measure(self, contexts: Sequence[Context]) -> dict[str, Floats]:
         in_text, alone = np.stack(self._in_text(contexts)), np.stack(self._alone(contexts))
@@ -31,8 +43,8 @@ class Cosines:
         upper = slice(plain.shape[1] // 2 + 1, None)  # of 12 layers and the input: 7 to 12
         return {
             "cosine": plain[:, upper].mean(1),
-            "centred": _cosines(self._centre_in_text(in_text))[:, upper].mean(1),
-            "alone": _cosines(self._centre_alone(alone))[:, upper].mean(1),
+            "centred": _cosines(self._centred("in_text", in_text))[:, upper].mean(1),
+            "alone": _cosines(self._centred("alone", alone))[:, upper].mean(1),
             "top": plain[:, -1],
             "layer0": plain[:, 0],
         }
@@ -42,20 +54,25 @@ class Cosines:
 
     def _alone(self, contexts: Sequence[Context]) -> list[Floats]:
         """Like `_in_text`, with each word as a text of its own."""
-        words = sorted({word.lower() for each in contexts for word in each.words})
-        encoded = self._encoder.states([(word, [(0, len(word))]) for word in words])
-        states = dict(zip(words, encoded, strict=True))
+        distinct = sorted({word.lower() for each in contexts for word in each.words})
+        encoded = self._encoder.states([(word, [(0, len(word))]) for word in distinct])
+        states = dict(zip(distinct, encoded, strict=True))
         return [np.concatenate([states[w.lower()] for w in c.words], axis=1) for c in contexts]
 
+    def _measure_reference(self) -> dict[str, Floats]:
+        """For each way to read a word, the mean and the deviation of the reference text's."""
+        texts = reference_file(self._language).read_text(encoding="utf-8").splitlines()
+        reference = [Context(t, tuple(words.content_spans(t, self._language))) for t in texts]
+        centres = {}
+        for name, read in (("in_text", self._in_text), ("alone", self._alone)):
+            states = np.concatenate(read(reference), axis=1)
+            deviation = np.maximum(states.std(1, keepdims=True), SMALLEST_DEVIATION)
+            centres[name] = np.stack([states.mean(1, keepdims=True), deviation])
+        return centres
 
-class _Centre:
-    def __init__(self, reference: Sequence[Floats]) -> None:
-        words = np.concatenate(reference, axis=1)
-        self._mean = words.mean(1, keepdims=True)
-        self._deviation = np.maximum(words.std(1, keepdims=True), SMALLEST_DEVIATION)
-
-    def __call__(self, states: Floats) -> Floats:
-        centred: Floats = (states - self._mean) / self._deviation
+    def _centred(self, name: str, states: Floats) -> Floats:
+        mean, deviation = self._centres[name]
+        centred: Floats = (states - mean) / deviation
         return centred
 
 

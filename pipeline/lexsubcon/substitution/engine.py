@@ -43,7 +43,10 @@ class Engine:
         self._tagger = Tagger(toolkit)
         screen = Screen(self.wordnet, blocked, allow_offensive)
         self._checker = Checker(toolkit, screen, self.finder.expressions)
-        self.suggest([Ask(locate(WARM_UP), 1)])  # loads the other models
+
+    def warm_up(self) -> None:
+        """Loads every model, each of which would otherwise wait for its first use."""
+        self.suggest([Ask(locate(WARM_UP), 1)])
 
     def suggest(self, asks: Sequence[Ask]) -> list[Suggestion]:
         config, toolkit = self._config, self.toolkit

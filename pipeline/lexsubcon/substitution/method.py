@@ -28,18 +28,21 @@ def compute_tables(
             instances, pool, toolkit, **config.candidates.model_dump()
         )
     tables: dict[str, pl.DataFrame] = {"pool": pool, "candidates": chosen}
+    declared = config.declared_features()
 
     def compute(name: str) -> pl.DataFrame:
-        if name not in tables:
-            feature = config.declared_features()[name]
-            read = {table: compute(table) for table in ("candidates", *feature.tables)}
-            items = make_items(instances, read)
-            score = import_module(feature.module).score
-            tables[name] = score(items, toolkit, **config.options(feature))
-        return tables[name]
+        feature = declared[name]
+        items = make_items(
+            instances, {table: tables[table] for table in ("candidates", *feature.tables)}
+        )
+        score = import_module(feature.module).score
+        table: pl.DataFrame = score(items, toolkit, **config.options(feature))
+        return table
 
-    for name in features:
-        compute(name)
+    waiting = config.with_those_read(features)
+    while ready := [name for name in waiting if tables.keys() >= set(declared[name].tables)]:
+        tables |= zip(ready, toolkit.map(compute, ready), strict=True)
+        waiting = [name for name in waiting if name not in tables]
     return tables
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-import torch
+import numpy as np
 
 from lexsubcon.core.instances import Instance
 from lexsubcon.lexicon.wordnet import Synset
@@ -35,7 +35,8 @@ def rank_senses(
     rankings = []
     for synsets in senses:
         logits = [next(scores) if len(synsets) > 1 else 0.0 for _ in synsets]
-        probabilities = torch.tensor(logits, dtype=torch.float64).softmax(0).tolist()
+        weights = np.exp(np.subtract(logits, max(logits, default=0)))
+        probabilities = (weights / weights.sum()).tolist()
         rankings.append(sorted(zip(synsets, probabilities, strict=True), key=lambda s: -s[1]))
     return rankings
 

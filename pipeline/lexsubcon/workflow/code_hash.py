@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 
 from lexsubcon.core.locations import PACKAGE
+from lexsubcon.io.prepared import file_states, prepared
 
 # The modules and packages that no hash covers. A test checks that all others are in some hash.
 EXEMPT = {
@@ -31,6 +32,8 @@ EXEMPT = {
     "lexsubcon.core.locations": "it says where files are, not what they hold",
     "lexsubcon.core.version": "a new version alone changes no result",
     "lexsubcon.io.files": "it says how files are written, not what they hold",
+    "lexsubcon.io.prepared": "it says how files are written, not what they hold",
+    "lexsubcon.core.threads": "no result depends on the threads",
     "lexsubcon.io.downloads": "downloads are known by their checksums",
     "lexsubcon.lexicon.wordnet_download": "downloads are known by their checksums",
     "lexsubcon.models.hub": "a model is known by its name and revision",
@@ -48,6 +51,16 @@ def code_hash(*names: str, package: Path = PACKAGE) -> str:
     """`names` are dotted paths of functions, or of whole modules."""
     code = sorted(reached_code(*names, package=package).items())
     return hashlib.sha256(repr(code).encode()).hexdigest()
+
+
+def remembered_code_hash(name: str) -> str:
+    """For the library's start. Parsing the code takes longer than an answer."""
+
+    def write(folder: Path) -> None:
+        (folder / "hash").write_text(code_hash(name))
+
+    source = file_states(sorted(PACKAGE.rglob("*.py")))
+    return (prepared("code", [name, source], write, PACKAGE) / "hash").read_text()
 
 
 def reached_code(*names: str, package: Path = PACKAGE) -> dict[tuple[str, str], str]:

@@ -1,7 +1,6 @@
 """Runs one job: opens its inputs and models, and calls its stage."""
 
 import logging
-import os
 import shutil
 from dataclasses import dataclass, field, replace
 from importlib import import_module
@@ -9,27 +8,25 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-
-from lexsubcon.core.locations import downloads
 from lexsubcon.core.version import __version__
-from lexsubcon.io import provenance, tables
+from lexsubcon.io import provenance
 from lexsubcon.io.files import (
-    digest,
     remove_drafts,
     reporting_write_failure,
-    sha256,
     write_text,
     written_atomically,
 )
+from lexsubcon.io.prepared import checksum, prepared
 from lexsubcon.lexicon.wordnet import WordNet
+from lexsubcon.models.device import select_device, select_precision
 from lexsubcon.models.pins import Pin, read_pins
 from lexsubcon.models.toolkit import Toolkit
-from lexsubcon.workflow.code_hash import code_hash
+from lexsubcon.workflow.code_hash import remembered_code_hash
 from lexsubcon.workflow.job import Job, with_params
 
 STAGES = "lexsubcon.workflow.stages"
 MODEL_LIBRARIES = ("torch", "transformers", "sentence-transformers")
+SHARED_FILE = "table.parquet"
 OFFICIAL_FILES = "predictions.*"  # their formats have no room for a record
 
 logger = logging.getLogger(__name__)
@@ -61,8 +58,8 @@ def run_job(order: Order) -> None:
         remove_drafts(output.parent)  # an encoder is written as a whole folder
     if order.stamp:
         Path(order.stamp).unlink(missing_ok=True)
-    if order.shared and os.access(downloads() if downloads().exists() else Path.home(), os.W_OK):
-        tables.read(table := shared_table(order))  # damage is reported where it has to be mended
+    if order.shared:
+        table = shared_table(order)
         with written_atomically(Path(order.outputs["table"])) as draft:
             shutil.copyfile(table, draft)
     else:
@@ -76,24 +73,29 @@ def shared_table(order: Order) -> Path:
 
     It is known by what would really run: the models' revisions, and the device's precision.
     """
-    job = open_job(order)
-    files = {name: paths for name, paths in job.inputs.items() if paths[0].name != "pins.json"}
+    files = {name: list(map(Path, paths)) for name, paths in order.inputs.items()}
+    pins = [read_pins(paths[0]) for name, paths in files.items() if name.startswith("models")]
+    data = {name: paths for name, paths in files.items() if paths[0].name != "pins.json"}
     identity = [
-        code_hash(f"{STAGES}.{order.stage}"),
+        remembered_code_hash(f"{STAGES}.{order.stage}"),
         order.params,
-        {name: list(map(sha256, paths)) for name, paths in files.items()},
-        job.records[""][order.rule].get("models"),
-        job.toolkit.precision,
+        {name: list(map(checksum, paths)) for name, paths in data.items()},
+        {role: pin.describe() for each in pins for role, pin in each.items()},
+        order.runs_models and choose_runtime(order)[1],
     ]
-    path = downloads() / "tables" / f"{order.rule}-{digest(identity)}.parquet"
-    if not path.exists():
+
+    def write(folder: Path) -> None:
         logger.warning("building %s, once; it takes about a minute", order.rule)
-    return made_once(path, order, "table")
+        _call_stage(replace(order, outputs={"table": str(folder / SHARED_FILE)}))
+
+    return prepared(order.rule, identity, write) / SHARED_FILE
 
 
 def made_once(path: Path, order: Order, output: str) -> Path:
     """Of several processes that need this output, one makes it and the others wait."""
     if not path.exists():
+        from filelock import FileLock  # slow to import
+
         with reporting_write_failure(path):
             path.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(path.with_suffix(".lock")):
@@ -135,7 +137,7 @@ def open_job(order: Order) -> Job:
         order.rule,
         inputs,
         {name: Path(path) for name, path in order.outputs.items()},
-        Toolkit(folders, device, lambda: WordNet(tables.read(files["wordnet"])), precision, files),
+        Toolkit(folders, device, lambda: WordNet(files["wordnet"]), precision, files),
         records | {"": {order.rule: record}},
         order.shard,
         order.shards,
@@ -144,8 +146,5 @@ def open_job(order: Order) -> Job:
 
 def choose_runtime(order: Order) -> tuple[str, str]:
     """The device and the precision. This is in the code hash of every stage that runs models."""
-    # Imported here so that a job without models never loads torch.
-    from lexsubcon.models.device import select_device, select_precision
-
     device = select_device(order.device, order.threads)
     return device, select_precision(order.params.get("precision", "full"), device)

@@ -37,6 +37,7 @@ def main(fields: dict[str, Any]) -> int:
         os.environ.setdefault("TQDM_DISABLE", "1")  # tqdm reads it as it is imported
     import_own_package()
     from lexsubcon.core.errors import LexSubConError
+    from lexsubcon.models.device import may_have_gpu
     from lexsubcon.workflow.running import Order, run_job
 
     order, logger = Order(**fields), logging.getLogger("lexsubcon")
@@ -45,7 +46,7 @@ def main(fields: dict[str, Any]) -> int:
     logger.propagate = False
     try:
         with ExitStack() as held:
-            if order.runs_models and order.device != "cpu":
+            if order.runs_models and order.device != "cpu" and may_have_gpu():
                 from lexsubcon.models.gpus import own_gpu  # loads torch
 
                 held.enter_context(own_gpu())

@@ -9,6 +9,7 @@ import polars as pl
 from torch import Tensor
 
 from lexsubcon.core.instances import Instance
+from lexsubcon.core.schemas import POOL
 from lexsubcon.lexicon import inflection
 from lexsubcon.lexicon.wordnet import WordNet
 from lexsubcon.models.masked_lm import MaskedLM
@@ -17,15 +18,6 @@ from lexsubcon.substitution.candidates.mixup import predict_at_target
 from lexsubcon.substitution.senses import rank_senses
 
 PHRASE_BREAK = re.compile(r"[ -]")
-SCHEMA = pl.Schema(
-    {
-        "instance": pl.String(),
-        "senses": pl.List(pl.Struct({"synset": pl.String, "probability": pl.Float64})),
-        "words": pl.List(
-            pl.Struct({"lemma": pl.String, "source": pl.String, "log_probability": pl.Float64})
-        ),
-    }
-)
 
 
 def build_pool(
@@ -52,7 +44,7 @@ def build_pool(
         }
         for instance, prediction, ranked in zip(instances, predictions, senses, strict=True)
     ]
-    return pl.DataFrame(rows, schema=SCHEMA)
+    return pl.DataFrame(rows, schema=POOL)
 
 
 def _words(

@@ -3,15 +3,17 @@
 It reads the sentence with a mask before the target, which is in brackets.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import logsumexp
 
 from lexsubcon.core.instances import Instance
-from lexsubcon.core.vectors import Floats, dots
+from lexsubcon.core.vectors import Floats, dots, highest, log_sum_exp
+from lexsubcon.io.prepared import code_version, map_arrays, prepared, write_arrays
+from lexsubcon.models.hub import model_identity
 from lexsubcon.models.proposal_lm import ProposalLM
 from lexsubcon.models.sequences import TokenSequence
 from lexsubcon.models.toolkit import Toolkit
@@ -79,6 +81,7 @@ class Proposals:
         self,
         lm: ProposalLM,
         vocabulary: Vocabulary,
+        spellings: Spellings,
         target: Words,
         state: Floats,
     ) -> None:
@@ -88,13 +91,13 @@ class Proposals:
         if len(own := lm.pieces(list(target.lemma))[0]) == 1:
             self._prediction[own] = np.partition(self._prediction, -OWN_RANK)[-OWN_RANK]
         self._meaning = wanted_meaning(state, target.vector[0], lm.head)
-        self._logits = self._logits_of(vocabulary.words, _common_spellings(vocabulary, lm))
+        self._logits = self._logits_of(vocabulary.words, spellings)
         self._logits[~vocabulary.others(target.forms[0])] = -np.inf
-        self._total = logsumexp(self._logits)
+        self._total = log_sum_exp(self._logits)
 
     def best(self, count: int) -> list[str]:
-        rows = np.argsort(-self._logits, kind="stable")[:count]
-        return list(self._vocabulary.words.lemma[rows[np.isfinite(self._logits[rows])]])
+        rows = highest(self._logits, np.isfinite(self._logits), count)
+        return list(self._vocabulary.words.lemma[rows])
 
     def scores(self, words: Words) -> Floats:
         """Log-probabilities, in a softmax over the vocabulary."""
@@ -107,16 +110,32 @@ class Proposals:
         return spelt + dots(words.vector, self._meaning)
 
 
-def propose(instances: Sequence[Instance], toolkit: Toolkit) -> Iterator[Proposals]:
+def propose(instances: Sequence[Instance], toolkit: Toolkit) -> list[Proposals]:
     lm = toolkit.adapted_model(ROLE, ProposalLM)
     states = lm.last_states([question(each, lm) for each in instances])
-    for instance, (state,) in zip(instances, states, strict=True):
+    spellings = toolkit.made(_common_spellings)
+
+    def answer(place: int) -> Proposals:
+        instance = instances[place]
         vocabulary = vocabularies(toolkit)[instance.pos]
-        yield Proposals(lm, vocabulary, vocabulary.look_up([instance.lemma], toolkit), state)
+        target = vocabulary.look_up([instance.lemma], toolkit)
+        return Proposals(lm, vocabulary, spellings[instance.pos], target, states[place][0])
+
+    return toolkit.map(answer, range(len(instances)))
 
 
-def _common_spellings(vocabulary: Vocabulary, lm: ProposalLM) -> Spellings:
-    if lm not in vocabulary.spellings:
-        vocabulary.spellings[lm] = Spellings.of(vocabulary.words, lm)
-    found: Spellings = vocabulary.spellings[lm]
-    return found
+def _common_spellings(toolkit: Toolkit) -> dict[str, Spellings]:
+    common = vocabularies(toolkit)
+
+    def write(folder: Path) -> None:
+        lm = toolkit.adapted_model(ROLE, ProposalLM)
+        for pos, vocabulary in common.items():
+            write_arrays(folder / pos, asdict(Spellings.of(vocabulary.words, lm)))
+
+    identity = [
+        common["n"].folder.name,
+        model_identity(toolkit.folders[ROLE]),
+        code_version(__file__),
+    ]
+    folder = prepared("spellings", identity, write)
+    return {pos: Spellings(**map_arrays(folder / pos)) for pos in common}

@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-import torch
 
 from lexsubcon.core.instances import Instance
 from lexsubcon.core.vectors import Floats
 from lexsubcon.models.proposal_lm import ProposalLM
 from lexsubcon.models.sequences import TokenSequence
 from lexsubcon.models.toolkit import Toolkit
-from lexsubcon.substitution.candidates.mixup import mix, synonym_ids
 
 # concat: the masked sentence, followed by the original (Vladika et al.'s ConCat).
 # keep: the target in that original, which comes free. mix: the paper's mix-up.
@@ -27,14 +25,17 @@ def read_target(
         (sentence,) = lm.encode(instance, [instance.target])
         ids, start, end = sentence.ids, sentence.start, sentence.end
         masked = [*ids[:start], lm.mask_id, *ids[end:]]
-        target = torch.from_numpy(lm.embeddings[ids[start:end]].mean(0))
-        synonyms = lm.embeddings[synonym_ids(instance, lm.vocabulary, toolkit.wordnet)]
-        mixed = mix(target, torch.from_numpy(synonyms), target_share, noise, instance.seed)
+        mixed = lm.embeddings(ids[start:end]).mean(0)
+        synonyms = toolkit.wordnet.synonyms(instance.lemma, instance.pos)
+        if known := [lm.vocabulary[word] for word in synonyms if word in lm.vocabulary]:
+            mixed = target_share * mixed + (1 - target_share) * lm.embeddings(known).mean(0)
+        else:
+            mixed += np.random.default_rng(instance.seed).normal(0, noise, len(mixed))
         original = len(masked) - 1 + start
         groups.append(
             [
                 TokenSequence(masked + ids[1:], [start, original], second_segment=len(masked)),
-                TokenSequence(masked, [start], embeddings={start: mixed.numpy()}),
+                TokenSequence(masked, [start], embeddings={start: mixed}),
             ]
         )
     return [

@@ -1,7 +1,7 @@
 """The wide pool. No clue names a word, so what is learned from them carries over to new targets."""
 
-from collections.abc import Mapping, Sequence
-from itertools import repeat
+from collections.abc import Callable, Mapping, Sequence
+from operator import call
 from os.path import commonprefix
 from typing import Any
 
@@ -9,12 +9,12 @@ import numpy as np
 import polars as pl
 
 from lexsubcon.core.instances import Instance
+from lexsubcon.core.schemas import POOL
 from lexsubcon.core.vectors import Floats
 from lexsubcon.lexicon import inflection
 from lexsubcon.lexicon.wordnet import Synset
 from lexsubcon.models.proposal_lm import ProposalLM
 from lexsubcon.models.toolkit import Toolkit
-from lexsubcon.substitution.candidates import mixup_pool
 from lexsubcon.substitution.candidates.proposer import propose
 from lexsubcon.substitution.candidates.wide_passes import read_target
 from lexsubcon.substitution.candidates.wide_relations import Neighbourhood
@@ -39,20 +39,27 @@ def build_pool(
 
     If the trained proposer runs, it also has that one's score for each word, and its best words.
     """
-    readings = read_target(instances, toolkit, target_share, noise)
-    senses = rank_senses(instances, toolkit, sense_method)
-    answers = repeat(None) if trained_proposals is None else propose(instances, toolkit)
-    rows, clues = [], []
-    for instance, read, ranked, answer in zip(instances, readings, senses, answers, strict=False):
-        offered = answer.best(trained_proposals or 0) if answer else []
-        row, own, words = _gather(instance, read, ranked, toolkit, proposals, offered)
+    sources: list[Callable[[], Sequence[Any]]] = [
+        lambda: read_target(instances, toolkit, target_share, noise),
+        lambda: (
+            [None] * len(instances) if trained_proposals is None else propose(instances, toolkit)
+        ),
+        lambda: rank_senses(instances, toolkit, sense_method),
+    ]
+
+    def gather(found: tuple[Any, ...]) -> tuple[dict[str, Any], dict[str, Floats]]:
+        instance, readings, answer, senses = found
+        offered = answer.best(trained_proposals) if answer else []
+        row, own, words = _gather(instance, readings, senses, toolkit, proposals, offered)
         if answer:
             row |= {"trained_proposal": answer.scores(words).tolist(), "offered": offered}
-        rows.append(row)
-        clues.append(own)
+        return row, own
+
+    by_instance = zip(instances, *toolkit.map(call, sources), strict=True)
+    rows, clues = zip(*toolkit.map(gather, by_instance), strict=True)
     columns = {name: [each[name].tolist() for each in clues] for name in clues[0]}
     table = pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.List(pl.Float32)))
-    schema = {**mixup_pool.SCHEMA, **({} if trained_proposals is None else TRAINED_COLUMNS)}
+    schema = {**POOL, **({} if trained_proposals is None else TRAINED_COLUMNS)}
     return pl.DataFrame(rows, schema=schema).with_columns(table.to_struct("clues"))
 
 

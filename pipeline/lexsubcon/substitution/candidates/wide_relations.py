@@ -33,7 +33,7 @@ class Neighbourhood:
         self._senses = [synset for synset, _ in senses]
         self._probabilities = np.array([probability for _, probability in senses])
         links = [
-            (RELATIONS.index(relation), sense, wordnet.rows[name])
+            (RELATIONS.index(relation), sense, wordnet.synset(name).row)
             for sense, synset in enumerate(self._senses)
             for relation, names in _related(synset, wordnet).items()
             for name in names
@@ -69,7 +69,7 @@ class Neighbourhood:
 
         named = self._named_in_definitions(words)
         clues |= {"in_definitions": named.sum(0), "in_definition_of_sense": chosen @ named}
-        rows = self._wordnet.table.select("definition", "topic")[np.maximum(synsets, 0)]
+        rows = self._wordnet.texts[np.maximum(synsets, 0)]
         pattern = "|".join(rf"(?-u:\b){pl.escape_regex(form)}(?-u:\b)" for form in own_forms)
         names_target = rows["definition"].str.contains(pattern).to_numpy()
         clues["defined_by_target"] = np.add.reduceat(names_target * priors, firsts)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from lexsubcon.core.vectors import Floats, dots, unit
+from lexsubcon.core.vectors import Floats, dots, highest, unit
 from lexsubcon.substitution.candidates.wide_relations import Neighbourhood
 from lexsubcon.substitution.candidates.word_table import Vocabulary, Words
 
@@ -67,7 +67,4 @@ class Search:
         scores = self._scores[name]
         # By input embedding, a phrase would come close just by holding the target.
         usable = np.isfinite(self._scores["blend" if name == "embedding" else name])
-        rows = np.flatnonzero(self._allowed & usable)
-        if count < len(rows):
-            rows = rows[np.argpartition(-scores[rows], count)[:count]]
-        return rows[np.lexsort((rows, -scores[rows]))]
+        return highest(scores, self._allowed & usable, count)

@@ -1,6 +1,6 @@
 """What is known of a word out of context. A table of the common ones is built once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, Self
@@ -8,12 +8,14 @@ from typing import Any, Self
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from wordfreq import zipf_frequency
 
 from lexsubcon.core.vectors import Floats, unit
 from lexsubcon.io import tables
+from lexsubcon.io.prepared import checksum, code_version, map_arrays, prepared, write_arrays
 from lexsubcon.lexicon import inflection
+from lexsubcon.lexicon.frequency import zipf
 from lexsubcon.lexicon.wordnet import WordNet
+from lexsubcon.models.hub import model_identity
 from lexsubcon.models.proposal_lm import ProposalLM
 from lexsubcon.models.sentence_encoder import SentenceEncoder
 from lexsubcon.models.toolkit import Toolkit
@@ -21,6 +23,7 @@ from lexsubcon.models.toolkit import Toolkit
 RAREST_ZIPF = 2.5  # about once in three million words
 MAX_FORMS = 8
 NO_TOKEN = NO_SYNSET = -1
+RAGGED, RAGGED_FILE = ["lemma", "synsets", "priors", "forms"], "ragged.arrow"
 SCHEMA = {
     "lemma": pl.String(),
     "pos": pl.String(),
@@ -46,24 +49,22 @@ class Words:
     is_base_form: NDArray[np.bool_]
     uses: Floats
     pos_share: Floats
-    synsets: NDArray[Any]
-    priors: NDArray[Any]
-    forms: NDArray[Any]
+    synsets: Any
+    priors: Any
+    forms: Any
     form_tokens: NDArray[np.int64]
     head_tokens: NDArray[np.int64]
     vector: Floats
     embedding: Floats  # the mean of the masked LM's input embeddings, as a unit vector
 
     @classmethod
-    def from_table(cls, table: pl.DataFrame, lm: ProposalLM) -> Self:
-        embedding = np.zeros((len(table), lm.embeddings.shape[1]), np.float32)
-        for row, pieces in enumerate(table["pieces"].to_list()):
-            embedding[row] = lm.embeddings[pieces].sum(0)
-        columns = {name: table[name].to_numpy() for name in table.drop("pos", "pieces").columns}
-        return cls(**columns, embedding=unit(embedding))
+    def of(cls, arrays: Mapping[str, NDArray[Any]], ragged: pl.DataFrame) -> Self:
+        """The lists stay in polars, until `__getitem__` takes some rows of them."""
+        return cls(**arrays, **ragged.drop("lemma").to_dict(), lemma=ragged["lemma"].to_numpy())
 
     def __getitem__(self, rows: Sequence[int]) -> Self:
-        return type(self)(*(getattr(self, each.name)[list(rows)] for each in fields(self)))
+        places = np.array(rows, np.intp)
+        return type(self)(*(np.asarray(getattr(self, each.name)[places]) for each in fields(self)))
 
     def __add__(self, other: Self) -> Self:
         pairs = ((getattr(self, each.name), getattr(other, each.name)) for each in fields(self))
@@ -71,15 +72,15 @@ class Words:
 
 
 class Vocabulary:
-    """The common words of one part of speech."""
+    """The common words of one part of speech, mapped from their prepared folder."""
 
-    def __init__(self, table: pl.DataFrame, pos: str, lm: ProposalLM) -> None:
-        self.pos = pos
-        self.words = Words.from_table(table.filter(pos=pos), lm)
-        self.rows = {lemma: row for row, lemma in enumerate(self.words.lemma)}
-        self._synsets = np.concatenate(list(self.words.synsets))
-        self._owners = np.repeat(np.arange(len(self.rows)), list(map(len, self.words.synsets)))
-        self.spellings: dict[object, Any] = {}  # in the pieces of other models, by model
+    def __init__(self, folder: Path, pos: str) -> None:
+        self.folder, self.pos = folder, pos
+        ragged = pl.scan_ipc(folder / pos / RAGGED_FILE, glob=False).collect()
+        self.words = Words.of(map_arrays(folder / pos), ragged)
+        self.rows = dict(zip(self.words.lemma, range(len(ragged)), strict=True))
+        self._synsets = ragged["synsets"].explode().to_numpy()
+        self._owners = np.repeat(np.arange(len(ragged)), ragged["synsets"].list.len())
 
     def others(self, forms: Iterable[str]) -> NDArray[np.bool_]:
         """For each word, whether it may be proposed for a target that has these forms."""
@@ -101,24 +102,37 @@ class Vocabulary:
         words = self.words[[self.rows[lemma] for lemma in known]]
         if others := [lemma for lemma in lemmas if lemma not in self.rows]:
             described = describe([(lemma, self.pos) for lemma in others], toolkit)
-            words += Words.from_table(described, toolkit.fast_model("masked_lm", ProposalLM))
+            words += Words.of(_arrays(described, toolkit), described[RAGGED])[range(len(others))]
         places = {lemma: place for place, lemma in enumerate(known + others)}
         return words[[places[lemma] for lemma in lemmas]] if others else words
 
 
 def vocabularies(toolkit: Toolkit) -> dict[str, Vocabulary]:
-    return toolkit.file("word_table", _Reader(toolkit.fast_model("masked_lm", ProposalLM)))
+    return toolkit.made(_open_vocabularies)
 
 
-@dataclass(frozen=True)
-class _Reader:
-    """Equal for equal models, so that the toolkit reads the table once."""
+def _open_vocabularies(toolkit: Toolkit) -> dict[str, Vocabulary]:
+    path = toolkit.files["word_table"]
 
-    lm: ProposalLM
-
-    def __call__(self, path: Path) -> dict[str, Vocabulary]:
+    def write(folder: Path) -> None:
         table = tables.read(path)
-        return {pos: Vocabulary(table, pos, self.lm) for pos in inflection.TAGS}
+        for pos in inflection.TAGS:
+            own = table.filter(pos=pos)
+            write_arrays(folder / pos, _arrays(own, toolkit))
+            own[RAGGED].rechunk().write_ipc(folder / pos / RAGGED_FILE)
+
+    model = [model_identity(toolkit.folders["masked_lm"]), toolkit.precision]
+    folder = prepared("vocabulary", [checksum(path), model, code_version(__file__)], write)
+    return {pos: Vocabulary(folder, pos) for pos in inflection.TAGS}
+
+
+def _arrays(table: pl.DataFrame, toolkit: Toolkit) -> dict[str, NDArray[Any]]:
+    lm = toolkit.fast_model("masked_lm", ProposalLM)
+    embedding = np.zeros((len(table), lm.embeddings([]).shape[1]), np.float32)
+    for row, pieces in enumerate(table["pieces"].to_list()):
+        embedding[row] = lm.embeddings(pieces).sum(0)
+    columns = table.drop("pos", "pieces", *RAGGED).iter_columns()
+    return {"embedding": unit(embedding), **{each.name: each.to_numpy() for each in columns}}
 
 
 def common_entries(wordnet: WordNet) -> list[tuple[str, str]]:
@@ -128,11 +142,7 @@ def common_entries(wordnet: WordNet) -> list[tuple[str, str]]:
     return [
         (lemma, pos)
         for lemma, pos in wordnet.entries()
-        if (
-            zipf_frequency(lemma, "en") >= RAREST_ZIPF
-            if lemma.isalpha()
-            else pos in "vr" or lemma in attested
-        )
+        if (zipf(lemma) >= RAREST_ZIPF if lemma.isalpha() else pos in "vr" or lemma in attested)
     ]
 
 
@@ -145,7 +155,7 @@ def describe(entries: Sequence[tuple[str, str]], toolkit: Toolkit) -> pl.DataFra
         {
             "lemma": lemma,
             "pos": pos,
-            "zipf": zipf_frequency(lemma, "en"),
+            "zipf": zipf(lemma),
             **_usage(lemma, pos, toolkit.wordnet),
             "forms": sorted(inflection.forms(lemma, pos)),
             "pieces": pieces,
@@ -168,7 +178,7 @@ def _usage(lemma: str, pos: str, wordnet: WordNet) -> dict[str, Any]:
         "is_base_form": wordnet.lemmatise(lemma, pos) == lemma,
         "uses": sum(own) - len(own),
         "pos_share": sum(own) / max(1, sum(own + others)),
-        "synsets": [wordnet.rows[s.name] for s in wordnet.senses(lemma, pos)] or [NO_SYNSET],
+        "synsets": [s.row for s in wordnet.senses(lemma, pos)] or [NO_SYNSET],
         "priors": [weight / sum(own) for weight in own] or [0.0],
     }
 

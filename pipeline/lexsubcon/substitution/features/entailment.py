@@ -17,7 +17,7 @@ def score(items: Sequence[Item], toolkit: Toolkit) -> pl.DataFrame:
 
     The others take the lowest score of those best, and so stay behind them.
     """
-    classifier = toolkit.model("entailment", PairClassifier)
+    classifier = toolkit.fast_model("entailment", PairClassifier)
     label = classifier.label("contradiction")
     scores: list[float] = []
     for item in items:

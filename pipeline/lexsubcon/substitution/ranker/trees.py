@@ -1,51 +1,95 @@
-"""Boosted trees over named columns."""
+"""Boosted trees over named columns, read from LightGBM's text.
 
-from collections.abc import Mapping
-from typing import Any, Self
+They give LightGBM's own results without importing it, which is slow and on macOS needs libomp.
+"""
 
-import lightgbm
+import re
+from typing import Any
+
 import numpy as np
 import polars as pl
 
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.vectors import Floats
 
-COMMON_SETTINGS = {
-    "objective": "cross_entropy",
-    "num_leaves": 15,
-    "min_data_in_leaf": 50,
-    "max_bin": 63,
-    "feature_fraction": 0.4,
-    "lambda_l2": 20,
-    "seed": 0,
-    "deterministic": True,
-    "force_col_wise": True,
-    "verbose": -1,
-}
+FIELD = re.compile(r"^(\w+)=(.*)$", re.MULTILINE)
+MOST_LEAVES = 16  # each is a bit of a mask
+ROWS_AT_ONCE = 256
+# Bits of a split's `decision_type`. No other is set by the settings that a ranker is trained with.
+MISSING_GOES_LEFT, KNOWS_MISSING = 2, 8
 
 
 class Trees:
+    """A row that fails a split rules out the leaves to its left, and ends in the first that stays.
+
+    So all splits are tested at once, and no tree is walked (Lucchese et al.'s QuickScorer).
+    """
+
     def __init__(self, text: str) -> None:
         self.text = text
         try:
-            self._booster = lightgbm.Booster(model_str=text)
-        except lightgbm.basic.LightGBMError as error:
-            raise LexSubConError(f"the ranker's trees do not load: {error}") from error
-        self._columns = self._booster.feature_name()
+            self._read(text)
+        except (KeyError, IndexError, ValueError) as error:
+            raise LexSubConError(f"the ranker's trees do not load: {error!r}") from error
 
-    @classmethod
-    def fit(cls, inputs: pl.DataFrame, labels: pl.Series, settings: Mapping[str, Any]) -> Self:
-        data = lightgbm.Dataset(_matrix(inputs), labels.to_numpy(), feature_name=inputs.columns)
-        return cls(lightgbm.train({**COMMON_SETTINGS, **settings}, data).model_to_string())
+    def _read(self, text: str) -> None:
+        header, *trees = text[: text.index("end of trees")].split("\nTree=")
+        self._columns = dict(FIELD.findall(header))["feature_names"].split()
+        shape = (MOST_LEAVES - 1, len(trees))
+        columns, kinds = np.zeros(shape, np.intp), np.zeros(shape, np.intp)
+        thresholds, self._lost = np.zeros(shape), np.zeros((*shape, 1), np.uint16)
+        self._values = np.zeros((len(trees), MOST_LEAVES))
+        for tree, lines in enumerate(trees):
+            fields = {name: values.split() for name, values in FIELD.findall(lines)}
+            splits = np.s_[: len(fields["threshold"]), tree]
+            columns[splits], kinds[splits] = fields["split_feature"], fields["decision_type"]
+            thresholds[splits] = fields["threshold"]
+            leaves, self._lost[splits][:, 0] = _leaves(fields)
+            self._values[tree, : len(leaves)] = [fields["leaf_value"][leaf] for leaf in leaves]
+        if (kinds & ~(MISSING_GOES_LEFT | KNOWS_MISSING)).any():
+            raise ValueError("a split is not on a number")
+        goes_left = np.where(kinds & KNOWS_MISSING, kinds & MISSING_GOES_LEFT, thresholds >= 0)
+        self._tested = columns + len(self._columns) * (goes_left == 0)
+        # The largest number in single precision that passes.
+        nearest = np.minimum(thresholds, np.finfo(np.float32).max).astype(np.float32)
+        below = np.nextafter(nearest, np.float32(-np.inf))
+        self._thresholds = np.where(nearest > thresholds, below, nearest)[..., None]
 
     def log_odds(self, inputs: pl.DataFrame) -> Floats:
-        if missing := [name for name in self._columns if name not in inputs.columns]:
+        if missing := sorted(set(self._columns) - set(inputs.columns)):
             raise LexSubConError(
                 f"the ranker reads {missing[0]}, which this version doesn't compute: rebuild it"
             )
-        matrix = _matrix(inputs.select(self._columns))
-        return np.asarray(self._booster.predict(matrix, raw_score=True, num_threads=1))
+        values = inputs[self._columns].to_numpy().T.astype(np.float32)
+        # Each column twice: for the splits that send a missing value left, and right.
+        values = np.vstack([np.where(np.isnan(values), end, values) for end in (-np.inf, np.inf)])
+        parts = np.split(values, range(ROWS_AT_ONCE, len(inputs), ROWS_AT_ONCE), axis=1)
+        return np.concatenate([self._sums(np.ascontiguousarray(each)) for each in parts])
+
+    def _sums(self, values: Floats) -> Floats:
+        lost = np.zeros((len(self._values), values.shape[1]), np.uint16)
+        for tested, thresholds, left in zip(
+            self._tested, self._thresholds, self._lost, strict=True
+        ):
+            lost |= left * (values[tested] > thresholds)
+        leaves = np.bitwise_count(lost & ~(lost + 1))
+        sums: Floats = np.take_along_axis(self._values, leaves, 1).cumsum(0)[-1]
+        return sums
 
 
-def _matrix(inputs: pl.DataFrame) -> Floats:
-    return inputs.cast(pl.Float32).to_numpy(order="c")
+def _leaves(fields: dict[str, Any]) -> tuple[list[int], list[int]]:
+    """A tree's leaves from left to right, and for each split the mask of those on its left."""
+    leaves: list[int] = []
+    masks = [0] * len(fields["left_child"])
+
+    def visit(node: int) -> None:
+        if node < 0:
+            leaves.append(~node)
+            return
+        first = len(leaves)
+        visit(int(fields["left_child"][node]))
+        masks[node] = (1 << len(leaves)) - (1 << first)
+        visit(int(fields["right_child"][node]))
+
+    visit(0 if masks else ~0)
+    return leaves, masks

@@ -8,18 +8,17 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
-from transformers import AutoModel, AutoModelForMaskedLM
 
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.instances import Instance
 from lexsubcon.lexicon.inflection import inflect
 from lexsubcon.models.adapters import add_adapter, upper_layers, write_adapter
 from lexsubcon.models.device import has_bf16
-from lexsubcon.models.floating import TorchRunner
-from lexsubcon.models.loading import load_model
-from lexsubcon.models.proposal_lm import longest_sentence, prediction_head
+from lexsubcon.models.floating import TorchRunner, decoder, load_encoder
+from lexsubcon.models.loading import load_tokenizer
+from lexsubcon.models.proposal_lm import longest_sentence
 from lexsubcon.models.sequences import TokenSequence, max_tokens
-from lexsubcon.models.slot_encoder import with_slots
+from lexsubcon.models.slot_encoder import slot_fillers, with_slots
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.models.wordpieces import WordPieces
 from lexsubcon.substitution.candidates import proposer
@@ -62,17 +61,16 @@ Losses = Callable[[Head, Mapping[int, Tensor]], Iterator[Tensor]]
 def train_slot_encoder(lessons: Sequence[Lesson], toolkit: Toolkit, course: Course) -> list[str]:
     """Returns the precisions that it trained in."""
     folder, device = toolkit.folders[trained_slot.ROLE], toolkit.device
-    encoder = load_model(AutoModel, folder, device, unused=("pooler.",))
-    tokenizer = WordPieces(folder, max_tokens(encoder))
+    encoder, _ = load_encoder(folder, device, predicts=False)
+    tokenizer = WordPieces(load_tokenizer(folder), max_tokens(encoder))
     sequences, lengths, shares = [], [], []
     for lesson in lessons:
         instance, votes = lesson.instance, lesson.votes
         ranked = list(lesson.candidates)
         lemmas = ranked[:RIVALS] + [each for each in ranked[RIVALS:] if votes.get(each)][:MORE_GOLD]
         if any(map(votes.get, lemmas)):
-            words = [instance.target, *(inflect(lemma, instance.tag) for lemma in lemmas)]
-            sentence, *others = tokenizer.encode(instance, words)
-            fillers = [[tokenizer.mask_id], *(each.ids[each.start : each.end] for each in others)]
+            words = [inflect(lemma, instance.tag) for lemma in lemmas]
+            sentence, fillers = slot_fillers(tokenizer, instance, words)
             sequences.append(with_slots(sentence, fillers))
             lengths.append([sentence.end - sentence.start, *map(len, fillers)])
             shares.append(_shares([votes.get(lemma, 0) for lemma in lemmas], device))
@@ -94,10 +92,9 @@ def train_slot_encoder(lessons: Sequence[Lesson], toolkit: Toolkit, course: Cour
 def train_proposer(lessons: Sequence[Lesson], toolkit: Toolkit, course: Course) -> list[str]:
     """Its softmax is over the common words, so a gold word outside them teaches nothing."""
     folder, device = toolkit.folders[proposer.ROLE], toolkit.device
-    model = load_model(AutoModelForMaskedLM, folder, device).requires_grad_(False)
-    tokenizer, common = WordPieces(folder, longest_sentence(model)), vocabularies(toolkit)
-    transform, *rest = prediction_head(model)
-    decode = torch.nn.Sequential(transform, torch.nn.GELU(), *rest)
+    model, _ = load_encoder(folder, device, predicts=True)
+    tokenizer = WordPieces(load_tokenizer(folder), longest_sentence(max_tokens(model)))
+    decode, common = decoder(model.requires_grad_(False)), vocabularies(toolkit)
     spellings, vectors = {}, {}
     for pos, vocabulary in common.items():
         arrays = astuple(proposer.Spellings.of(vocabulary.words, tokenizer))

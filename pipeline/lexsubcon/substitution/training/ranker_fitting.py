@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+import lightgbm
 import numpy as np
 import polars as pl
 
@@ -15,6 +16,18 @@ from lexsubcon.substitution.ranker.trees import Trees
 from lexsubcon.substitution.ranking import KEYS
 from lexsubcon.substitution.training.folds import FOLDS, lemma_folds
 
+COMMON_SETTINGS = {
+    "objective": "cross_entropy",
+    "num_leaves": 15,
+    "min_data_in_leaf": 50,
+    "max_bin": 63,
+    "feature_fraction": 0.4,
+    "lambda_l2": 20,
+    "seed": 0,
+    "deterministic": True,
+    "force_col_wise": True,
+    "verbose": -1,
+}
 PRUNER = {"num_iterations": 200, "learning_rate": 0.08}
 SCORER = {"num_iterations": 600, "learning_rate": 0.05, "extra_trees": True}
 
@@ -36,6 +49,12 @@ def label(rows: pl.DataFrame, instances: pl.DataFrame) -> pl.DataFrame:
     return labelled.join(folds, on="instance", maintain_order="left").fill_null(0)
 
 
+def fit_trees(inputs: pl.DataFrame, labels: pl.Series, settings: Mapping[str, Any]) -> Trees:
+    matrix = inputs.cast(pl.Float32).to_numpy(order="c")
+    data = lightgbm.Dataset(matrix, labels.to_numpy(), feature_name=inputs.columns)
+    return Trees(lightgbm.train({**COMMON_SETTINGS, **settings}, data).model_to_string())
+
+
 def fit(
     inputs: pl.DataFrame, labelled: pl.DataFrame, settings: Mapping[str, Any], name: str
 ) -> tuple[Trees, Floats]:
@@ -44,10 +63,10 @@ def fit(
     scores = np.zeros(len(inputs))
     for fold in range(FOLDS):
         held_out = labelled["fold"] == fold
-        trees = Trees.fit(inputs.filter(~held_out), labelled["label"].filter(~held_out), settings)
+        trees = fit_trees(inputs.filter(~held_out), labelled["label"].filter(~held_out), settings)
         scores[held_out.to_numpy()] = trees.log_odds(inputs.filter(held_out))
         progress.advance()
-    trees = Trees.fit(inputs, labelled["label"], settings)
+    trees = fit_trees(inputs, labelled["label"], settings)
     progress.advance()
     return trees, scores
 

@@ -47,8 +47,11 @@ class Checker:
             table = table.join(odds, on=KEYS, maintain_order="left")
         rows = rows_by_instance(table)
         word = self._only_worded if odds is None else self._rated
-        found = [{"instance": s.instance.id, **word(s, rows.get(s.instance.id, []))} for s in slots]
-        return pl.DataFrame(found, schema=SCHEMA)
+
+        def row(slot: Slot) -> dict[str, Any]:
+            return {"instance": slot.instance.id, **word(slot, rows.get(slot.instance.id, []))}
+
+        return pl.DataFrame(self._toolkit.map(row, slots), schema=SCHEMA)
 
     def _only_worded(self, slot: Slot, rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
         forms = dict(self._forms(slot, [row["candidate"] for row in rows if row["ranked"]]))

@@ -4,8 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from wordfreq import zipf_frequency
-
+from lexsubcon.lexicon.frequency import zipf
 from lexsubcon.models.causal_lm import CausalLM
 from lexsubcon.models.pair_classifier import PairClassifier
 from lexsubcon.models.toolkit import Toolkit
@@ -81,4 +80,4 @@ def with_contradiction(
 
 def _zipf(phrase: str) -> float:
     """wordfreq's own estimate for a phrase is nearly that of its rarest word."""
-    return float(zipf_frequency(phrase, "en")) - RARER_BY_WORD * phrase.count(" ")
+    return zipf(phrase) - RARER_BY_WORD * phrase.count(" ")

@@ -2,11 +2,9 @@
 
 import re
 
-from textblob.en import lexicon
-
 from lexsubcon.core.instances import Instance
 from lexsubcon.lexicon import inflection
-from lexsubcon.lexicon.brill import PARTS_OF_SPEECH
+from lexsubcon.lexicon.brill import PARTS_OF_SPEECH, usual_tag
 from lexsubcon.lexicon.expressions import PARTICLES
 from lexsubcon.lexicon.wordnet import WordNet
 from lexsubcon.substitution.wording.fitting import opens_sentence
@@ -33,7 +31,7 @@ def holds_object(instance: Instance, wordnet: WordNet) -> bool:
     words = instance.target.lower().split()
     if len(words) < 3 or words[-1] not in PARTICLES or wordnet.has(instance.lemma, instance.pos):
         return False
-    is_object = lexicon.get(words[1], "NN").startswith(("DT", "PRP", "NN"))
+    is_object = usual_tag(words[1], "NN").startswith(("DT", "PRP", "NN"))
     verbs = inflection.lemmas(words[0], "v")
     return is_object and any(wordnet.has(f"{verb} {words[-1]}", "v") for verb in verbs)
 
@@ -42,10 +40,10 @@ def _is_function_word(instance: Instance, wordnet: WordNet) -> bool:
     word, lemma = instance.target.lower(), instance.lemma
     if instance.pos == "v" and lemma in AUXILIARIES:
         following = BEFORE_VERB.match(instance.right)
-        return bool(following and lexicon.get(following[1], "").startswith("VB"))
+        return bool(following and usual_tag(following[1]).startswith("VB"))
     if lemma in ("be", "not"):
         return True
-    if lexicon.get(word, "NN")[:2] in (*PARTS_OF_SPEECH, "CD", "FW", "UH"):
+    if usual_tag(word, "NN")[:2] in (*PARTS_OF_SPEECH, "CD", "FW", "UH"):
         return False
     uses = sum(sense.count(lemma) for sense in wordnet.senses(lemma, instance.pos))
     return uses < OFTEN and not DETERMINER.search(instance.left)
@@ -59,4 +57,4 @@ def _is_name(instance: Instance, wordnet: WordNet) -> bool:
         return True
     if wordnet.has(instance.lemma, instance.pos):
         return instance.pos == "n" and wordnet.spelling(instance.lemma, "n").istitle()
-    return lexicon.get(target, "").startswith("NNP") and target.lower() not in lexicon
+    return usual_tag(target).startswith("NNP") and not usual_tag(target.lower())

@@ -8,9 +8,10 @@ import polars as pl
 
 from lexsubcon.core.queries import Ask
 from lexsubcon.io.tables import rows_by_instance
+from lexsubcon.lexicon.frequency import zipf
 from lexsubcon.substitution.suggestions import Substitute, Suggestion
 from lexsubcon.substitution.wording.fitting import Slot
-from lexsubcon.substitution.wording.simplicity import frequency, is_simpler
+from lexsubcon.substitution.wording.simplicity import is_simpler
 
 DEFAULT_TOP = 10
 
@@ -59,4 +60,4 @@ def _substitutes(
             }
             shares |= {} if confidence is None else {name: fits[lemma]}
             text = slot.rewrite(word)
-            yield Substitute(word, lemma, score, confidence, text, shares, frequency(word))
+            yield Substitute(word, lemma, score, confidence, text, shares, zipf(word))

@@ -1,21 +1,16 @@
 """How common a word is, and which substitutes are simpler than their target."""
 
-from wordfreq import zipf_frequency
+from lexsubcon.lexicon.frequency import zipf
 
 HARD_BELOW = 4.5  # about 3,000 words are at least this common
 # Under this, a commoner word seldom keeps the meaning: see benchmarks/simpler.py.
 LEAST_CONFIDENCE = 0.2
 
 
-def frequency(word: str) -> float:
-    """On the Zipf scale: the decimal logarithm of its uses in a billion words."""
-    return float(zipf_frequency(word, "en"))
-
-
 def is_hard(word: str) -> bool:
-    return frequency(word) < HARD_BELOW
+    return zipf(word) < HARD_BELOW
 
 
 def is_simpler(word: str, target: str, confidence: float | None) -> bool:
     keeps_meaning = confidence is None or confidence >= LEAST_CONFIDENCE
-    return keeps_meaning and frequency(word) > frequency(target)
+    return keeps_meaning and zipf(word) > zipf(target)

@@ -15,7 +15,7 @@ import numpy as np
 
 from lexsubcon.core.instances import Instance
 from lexsubcon.core.queries import Target
-from lexsubcon.core.vectors import Floats
+from lexsubcon.core.vectors import Floats, highest
 from lexsubcon.lexicon import inflection
 from lexsubcon.lexicon.brill import brill_pos
 from lexsubcon.lexicon.readings import (
@@ -121,7 +121,7 @@ class Tagger:
         """Each tag's share of the likeliest words."""
         scores = prediction[self._tokens]
         votes: dict[str, float] = defaultdict(float)
-        for row in np.argsort(-scores, kind="stable")[:VOTERS]:
+        for row in highest(scores, np.isfinite(scores), VOTERS):
             if self._words[row] != own_word:
                 for tag, share in self._tag_shares(self._words[row]).items():
                     votes[tag] += share * float(np.exp(scores[row] / TEMPERATURE))

@@ -3,12 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from textblob.en import lexicon
-
 from lexsubcon.core.instances import Span
 from lexsubcon.core.queries import Target
 from lexsubcon.lexicon import inflection
-from lexsubcon.lexicon.brill import PARTS_OF_SPEECH
+from lexsubcon.lexicon.brill import PARTS_OF_SPEECH, usual_tag
 from lexsubcon.lexicon.expressions import Expressions
 from lexsubcon.lexicon.readings import known_readings
 from lexsubcon.lexicon.wordnet import WordNet
@@ -79,7 +77,7 @@ class TargetFinder:
     def is_content(self, word: str) -> bool:
         if len(word) < SHORTEST_WORD or is_fixed(word):
             return False
-        if lexicon.get(word, "NN")[:2] not in PARTS_OF_SPEECH:
+        if usual_tag(word, "NN")[:2] not in PARTS_OF_SPEECH:
             return False
         # In a lower-cased text, a name is a word that WordNet lacks, or knows only with capitals.
         readings = known_readings(word, self._wordnet)
@@ -100,7 +98,7 @@ class TargetFinder:
             if word.islower() or not (
                 word in names
                 or BEFORE_CAPITAL.match(text, end)
-                or (lexicon.get(word, "").startswith("NNP") and not BEFORE_OBJECT.match(text, end))
+                or (usual_tag(word).startswith("NNP") and not BEFORE_OBJECT.match(text, end))
             ):
                 yield start, end
 

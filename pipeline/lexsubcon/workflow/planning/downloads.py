@@ -10,6 +10,7 @@ from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.locations import RESOURCES
 from lexsubcon.io.files import digest
 from lexsubcon.io.manifest import DataFile
+from lexsubcon.io.prepared import file_states
 from lexsubcon.models.hub import find_models, folder_files, local_folder
 from lexsubcon.models.pins import read_pins
 from lexsubcon.workflow.planning.runs import Made, Run
@@ -34,11 +35,6 @@ def download_key(download: Download) -> str:
 
 def pin_file(cache: Path, download: Download) -> Path:
     return cache / "models" / download_key(download) / "pins.json"
-
-
-def file_states(paths: Iterable[Path]) -> list[list[Any]]:
-    """Stands for the content of files that are too large to hash at every start."""
-    return [[str(p), p.stat().st_size, p.stat().st_mtime_ns] for p in paths if p.is_file()]
 
 
 def model(run: Run, role: str, name: str) -> Made:

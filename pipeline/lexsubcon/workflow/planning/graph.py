@@ -19,8 +19,9 @@ from pydantic_core import to_jsonable_python
 
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.io.files import digest, sha256
+from lexsubcon.io.prepared import file_states
 from lexsubcon.workflow.code_hash import code_hash
-from lexsubcon.workflow.planning.downloads import download_key, file_states
+from lexsubcon.workflow.planning.downloads import download_key
 from lexsubcon.workflow.planning.lookups import LEFT_OUT, Code, LargeFile, Lookup
 from lexsubcon.workflow.planning.runs import Made, Run
 from lexsubcon.workflow.planning.steps import Stage, Step

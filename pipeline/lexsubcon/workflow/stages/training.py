@@ -12,8 +12,8 @@ from lexsubcon.config.sections import Labels
 from lexsubcon.core.progress import chunks
 from lexsubcon.io.files import written_atomically
 from lexsubcon.models.device import has_bf16
+from lexsubcon.models.loading import load_sentence_transformer
 from lexsubcon.models.pins import Pin, write_pins
-from lexsubcon.models.sentence_encoder import load_sentence_transformer
 from lexsubcon.models.translator import Translator
 from lexsubcon.substitution.senses import choose_senses
 from lexsubcon.substitution.training import finetuning
