@@ -1,125 +1,174 @@
-"""The speed of ranking one target, as a ratio to a plain loop over 30 substituted sentences.
+"""Speed and memory, as ratios to the first release: `python benchmarks/speed.py [ROWS [PART]...]`.
 
-Make results/ls07/metrics.json, then run `python benchmarks/speed.py [ITEMS]`. The systems take
-turns on each item, with the same threads, so a busy machine slows them all alike. Then
-`lexsubcon suggest --input` runs on one item, on the same items, and on ten times as many.
+The parts are `cold`, `warm` and `others`. The systems take turns, each in its own process, so a
+busy machine slows them all alike. The release comes from this repository's history.
 """
 
+import json
+import os
+import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
 
-import polars as pl
-import psutil
-import torch
-from transformers import AutoModel, AutoTokenizer
+from tabulate import tabulate
 
-from lexsubcon import Substituter
-from lexsubcon.config import load_config
-from lexsubcon.config.adapters import TRAINED_BY
-from lexsubcon.core.instances import Instance
-from lexsubcon.core.schemas import as_instances
-from lexsubcon.io import tables
-from lexsubcon.lexicon import inflection
-from lexsubcon.substitution.method import rank_instances
-from workflow_toolkit import load_toolkit
+from lexsubcon.benchmark.datasets.splits import read_split, subset
+from lexsubcon.core.locations import WORKFLOW
+from lexsubcon.core.threads import allowed_threads
+from lexsubcon.io.manifest import read_manifest
 
-RESULTS = Path("results/ls07")
-BASELINE_SENTENCES = 30
-WITHOUT_ENCODER = ["proposal", "gloss", "validation", "learned", *TRAINED_BY]
-SYSTEMS = {
-    "default, without the fine-tuned encoder": {"features": WITHOUT_ENCODER},
-    "default, with it": {},
-    "default, with learned alone": {"features": ["learned"]},
-    "default in fp32, without the encoder": {"features": WITHOUT_ENCODER, "precision": "full"},
-    "large, without the encoder": {"preset": "large", "features": [*WITHOUT_ENCODER, "entailment"]},
-    # It borrows the default's fine-tuned encoder, which is the same size as its own.
-    "paper-small": {"preset": "paper-small"},
+RELEASE, RELEASE_NEEDS = "9101dc9", "inflect>=7.6,<8"
+PROGRAMS = {
+    RELEASE: "from lexsubcon.cli import main",
+    "now": "from lexsubcon.cli.main import program as main",
 }
-System = Callable[[Instance], object]
+COLD = {
+    "suggest": ["suggest", "They cancelled the *match* because of the heavy rain."],
+    "similarity": ["similarity", "The *coast* has a rocky *shore*."],
+}
+COLD_RUNS = 3
+# For each call: how many rows make a turn, and their number as a share of ROWS.
+CALLS = {"suggest": (4, 1), "suggest_many": (32, 2), "augment_many": (8, 0.5)}
+PLAIN_SENTENCES = 30
+Rows = Sequence[dict]
+Timer = Callable[[str, Rows], float]
+Environments = Mapping[str, Mapping[str, str]]
 
 
-def plain_loop() -> System:
+def environments(scratch: Path) -> Environments:
+    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=WORKFLOW)
+    subprocess.run(["tar", "-xC", scratch], input=archive, check=True)
+    install = [sys.executable, "-m", "pip", "install", "--quiet", "--target", scratch / "libraries"]
+    subprocess.run([*install, RELEASE_NEEDS], check=True)
+    usual = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}  # an installed package is compiled
+    paths = os.pathsep.join(str(scratch / each) for each in ("pipeline", "libraries"))
+    return {RELEASE: {**usual, "PYTHONPATH": paths}, "now": usual}
+
+
+def run_once(version: str, arguments: list[str], versions: Environments) -> tuple[float, float]:
+    """Seconds, and the peak memory in GB."""
+    command = [sys.executable, "-c", f"{PROGRAMS[version]}; exit(main())", *arguments]
+    started = time.perf_counter()
+    with subprocess.Popen(command, env=versions[version], stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"{arguments[0]} failed in {version}")
+    return time.perf_counter() - started, usage.ru_maxrss * 1024 / 1e9
+
+
+def cold(versions: Environments, _: Rows) -> Iterator[dict]:
+    """The first run of each prepares its files and fills the disk's cache, and doesn't count."""
+    for name, arguments in COLD.items():
+        runs = [[run_once(v, arguments, versions) for v in versions] for _ in range(1 + COLD_RUNS)]
+        (before, was), (after, memory) = (
+            map(median, zip(*own, strict=True)) for own in zip(*runs[1:], strict=True)
+        )
+        yield {
+            "a new process": name,
+            f"seconds at {RELEASE}": before,
+            "now": after,
+            "times as fast": before / after,
+            f"peak GB at {RELEASE}": was,
+            "GB now": memory,
+        }
+
+
+@contextmanager
+def worker(environment: Mapping[str, str], config: dict) -> Iterator[Timer]:
+    command = [sys.executable, Path(__file__).with_name("speed_worker.py"), json.dumps(config)]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, env=environment, **pipes) as process:
+
+        def seconds(call: str, rows: Rows) -> float:
+            print(json.dumps([call, rows]), file=process.stdin, flush=True)
+            return float(process.stdout.readline())
+
+        seconds("suggest", [])  # waits until it has loaded
+        yield seconds
+
+
+def plain_loop() -> Timer:
+    """What the paper's validation costs at the least: a pass of bert-base for each candidate."""
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
     name = "google-bert/bert-base-uncased"
     tokenizer, model = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name).eval()
-    ranking = tables.read(RESULTS / "ranking.parquet").filter(pl.col("rank") <= BASELINE_SENTENCES)
-    words = dict(ranking.group_by("instance").agg("word").iter_rows())
 
     @torch.inference_mode()
-    def run(instance: Instance) -> None:
-        for word in words[instance.id]:
-            model(**tokenizer(instance.left + word + instance.right, return_tensors="pt"))
+    def seconds(_: str, rows: Rows) -> float:
+        started = time.perf_counter()
+        for row in list(rows) * PLAIN_SENTENCES:
+            model(**tokenizer(row["text"], return_tensors="pt"))
+        return time.perf_counter() - started
 
-    return run
-
-
-def method(overrides: dict[str, object]) -> System:
-    config = load_config(overrides)
-    toolkit = load_toolkit(config)
-    return lambda instance: rank_instances([instance], toolkit, config)
+    return seconds
 
 
-def seconds(system: System, instance: Instance) -> float:
-    for cached in (inflection.inflect, inflection.forms, inflection.lemmas):
-        cached.cache_clear()  # the systems share these
-    started = time.perf_counter()
-    system(instance)
-    return time.perf_counter() - started
+def compared(timers: Mapping[str, Timer], call: str, rows: Rows) -> Iterator[dict]:
+    size = CALLS[call][0]
+    turns = [
+        [timer(call, rows[first : first + size]) for timer in timers.values()]
+        for first in range(0, len(rows), size)
+    ]
+    totals = dict(zip(timers, map(sum, zip(*turns, strict=True)), strict=True))
+    for name, total in totals.items():
+        row = {"call": call, "rows": len(rows), "system": name, "seconds a row": total / len(rows)}
+        yield row | {f"times as long as {RELEASE}": total / totals[RELEASE]}
 
 
-def run_command(instances: Sequence[Instance]) -> tuple[float, float]:
-    """Seconds and peak GB of `suggest --input`, given no lemma or part of speech."""
-    with tempfile.TemporaryDirectory() as scratch:
-        source = Path(scratch, "in.jsonl")
-        rows = [{"text": each.text, "start": each.start, "end": each.end} for each in instances]
-        pl.DataFrame(rows).write_ndjson(source)
-        program = Path(sys.executable).with_name("lexsubcon")
-        command = [program, "suggest", "--input", source, "--output", source.with_stem("out")]
-        started, peak = time.perf_counter(), 0
-        process = psutil.Popen(command)
-        while process.poll() is None:
-            peak = max(peak, process.memory_info().rss)
-            time.sleep(0.1)
-        if process.returncode:
-            raise SystemExit("suggest failed")
-        return time.perf_counter() - started, peak / 1e9
+@contextmanager
+def workers(versions: Environments, configs: Mapping[str, dict]) -> Iterator[dict[str, Timer]]:
+    with ExitStack() as stack:
+        timers = {RELEASE: stack.enter_context(worker(versions[RELEASE], {}))}
+        yield timers | {
+            n: stack.enter_context(worker(versions["now"], c)) for n, c in configs.items()
+        }
 
 
-def report_command(files: Sequence[Sequence[Instance]], baseline: float) -> None:
-    """The first file has one row, which gives the time to start."""
-    (starting, _), *runs = map(run_command, files)
-    print(f"\n`suggest --input` takes {starting:.0f} s to start. After that:\n")
-    print(
-        "| rows | seconds | times as fast as the plain loop | peak GB |\n| --- | --- | --- | --- |"
-    )
-    for rows, (total, peak) in zip(map(len, files[1:]), runs, strict=True):
-        ratio = baseline * rows / (total - starting)
-        print(f"| {rows} | {total - starting:.0f} | {ratio:.1f} | {peak:.2f} |")
+def warm(versions: Environments, rows: Rows) -> Iterator[dict]:
+    """No target comes twice. The release's default is the feature `learned`, without a check."""
+    with workers(versions, {"default": {}, "learned alone": {"features": ["learned"]}}) as timers:
+        first, unit = 0, len(rows) / sum(share for _, share in CALLS.values())
+        for call, (_, share) in CALLS.items():
+            yield from compared(timers, call, rows[first : (first := first + int(share * unit))])
 
 
-def main(count: int = 100) -> None:
-    table = tables.read(RESULTS / "instances.parquet").sample(fraction=1, shuffle=True, seed=0)
-    distinct = table.unique("lemma", keep="first", maintain_order=True)
-    loader, *instances = as_instances(distinct.head(count + 1))
-    systems = {"the plain loop": plain_loop()} | {n: method(c) for n, c in SYSTEMS.items()}
-    for system in systems.values():
-        system(loader)  # loads the models and tables
-    times = pl.DataFrame(
-        {name: seconds(system, instance) for name, system in systems.items()}
-        for instance in instances
-    )
-    print(f"{len(instances)} items, {torch.get_num_threads()} threads\n")
-    print("| system | seconds a target | times as fast as the plain loop |\n| --- | --- | --- |")
-    means = times.mean().row(0, named=True)
-    for name, mean in means.items():
-        print(f"| {name} | {mean:.3f} | {means['the plain loop'] / mean:.1f} |", flush=True)
-    del systems
-    Substituter().load()  # builds its tables, if need be
-    files = [[loader], instances, as_instances(table.head(10 * count))]
-    report_command(files, means["the plain loop"])
+def others(versions: Environments, rows: Rows) -> Iterator[dict]:
+    configs = {
+        "default": {},
+        "default in fp32": {"precision": "full"},
+        "large": {"preset": "large"},
+    }
+    with workers(versions, configs) as timers:
+        yield from compared(timers | {"the plain loop": plain_loop()}, "suggest", rows[:24])
+
+
+def targets(count: int) -> list[dict]:
+    """From CoInCo dev, with distinct lemmas and sentences. Their lemmas are not passed on."""
+    dataset = read_manifest().datasets["coinco"]
+    rows = read_split(dataset.splits["dev"], dataset.encoding)
+    words = (row for row in rows if row["text"][row["start"] : row["end"]].isalpha())
+    by_text = {row["text"]: row for row in {row["lemma"]: row for row in words}.values()}
+    chosen = sorted(subset(by_text, count), key=lambda text: text[::-1])
+    return [{name: by_text[text][name] for name in ("text", "start", "end")} for text in chosen]
+
+
+def main(count: str = "96", *parts: str) -> None:
+    rows = targets(int(int(count) * sum(share for _, share in CALLS.values())))
+    print(f"{allowed_threads()} threads")
+    with TemporaryDirectory() as scratch:
+        versions = environments(Path(scratch))
+        for part in (cold, warm, others):
+            if part.__name__ in parts or not parts:
+                table = list(part(versions, rows))
+                print("", tabulate(table, "keys", "github", floatfmt=".3g"), sep="\n", flush=True)
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(*sys.argv[1:])

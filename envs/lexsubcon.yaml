@@ -39,5 +39,6 @@ dependencies:
       - sentencepiece>=0.2.3,<0.3
       - stopwordsiso>=0.7,<1
       - textblob>=0.20,<1
+      - tokenizers>=0.23,<1
       - transformers>=5.27,<6
       - vadersentiment>=3.3.2,<4

@@ -13,6 +13,7 @@ from lexsubcon.config import load_config
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.io import tables
 from lexsubcon.models.hub import find_model
+from lexsubcon.models.int8.vectors import Vectors
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.substitution.candidates.word_table import describe, vocabularies
 from lexsubcon.substitution.glosses import embed_glosses, tabulate_glosses
@@ -117,7 +118,7 @@ def test_the_tables_hold_what_would_be_computed_on_demand(toolkit, wordnet, tmp_
     words = vocabularies(toolkit)["v"].look_up(["yeet", "call off", "buy"], toolkit)
     assert list(words.lemma) == ["yeet", "call off", "buy"]
     fresh = describe([("buy", "v")], toolkit)
-    np.testing.assert_array_equal(words.vector[2:], fresh["vector"].to_numpy())
+    np.testing.assert_equal(vars(words.vector[2:]), vars(Vectors.of(fresh["vector"].to_numpy())))
 
     synsets = wordnet.senses("bright", "a")
     tables.write(tabulate_glosses(synsets[:5], toolkit), tmp_path / "glosses", {})

@@ -33,8 +33,9 @@ class Augmenter:
         passages = [passage for row in rows for passage in row]
         frozen = list(map(self._eligibility.frozen, passages))
         spans = list(map(self._eligibility.targets, passages, frozen))
+        least = self._variation.min_score
         found = self._suggest(
-            Ask(self._engine.excerpt(Target(each.text, *span)), SUBSTITUTES_PER_WORD)
+            Ask(self._engine.excerpt(Target(each.text, *span)), SUBSTITUTES_PER_WORD, least=least)
             for each, own in zip(passages, spans, strict=True)
             for span in own
         )

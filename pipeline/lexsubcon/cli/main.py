@@ -1,6 +1,7 @@
 """The `lexsubcon` command."""
 
 import argparse
+import gc
 import io
 import logging
 import os
@@ -16,6 +17,7 @@ from lexsubcon.core.errors import LexSubConError, for_terminal
 # Each has a module here. Only the one that is called is imported, so that it starts quickly.
 COMMANDS = ("suggest", "augment", "similarity", "serve", "download", "evaluate", "compare", "run")
 INTERRUPTED, BROKEN_PIPE = 130, 141  # as a shell reports those signals
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class Parser(argparse.ArgumentParser):
@@ -68,3 +70,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as after `| head`; Python would flush, and fail again, on exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return BROKEN_PIPE
+
+
+def program() -> int:
+    """`main` as a whole process. Most of its objects last, so it seldom looks for garbage."""
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    status = main()
+    gc.freeze()  # or they are searched once more at exit
+    return status

@@ -8,7 +8,6 @@ from functools import cache, reduce
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-import yaml
 from pydantic import Field, FiniteFloat, ValidationError, model_validator
 
 from lexsubcon.config import sections
@@ -17,7 +16,7 @@ from lexsubcon.config.features import FEATURES, SLOT_VALIDATION, Feature
 from lexsubcon.config.sections import Count, Name, OrNull, Section, require
 from lexsubcon.config.settling import with_named_bases, with_usable_features
 from lexsubcon.core.errors import LexSubConError
-from lexsubcon.core.locations import RESOURCES
+from lexsubcon.core.locations import RESOURCES, read_resource
 from lexsubcon.io.manifest import read_manifest
 
 # These decide where and how a run happens, not what it finds.
@@ -297,7 +296,7 @@ def _read_preset(name: str) -> dict[str, Any]:
 
 @cache
 def _read_yaml(name: str) -> Mapping[str, Any]:
-    return dict(yaml.safe_load((RESOURCES / name).read_text(encoding="utf-8")))
+    return dict(read_resource(name))
 
 
 def _merge(base: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:

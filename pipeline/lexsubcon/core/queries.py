@@ -67,6 +67,7 @@ class Ask:
     target: Target
     top: int | None = None
     simpler: bool = False
+    least: float = 0  # the caller drops those with a lower confidence, so they may be left out
 
 
 def locate(query: Query | str) -> Target:

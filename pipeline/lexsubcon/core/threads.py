@@ -9,10 +9,12 @@ import os
 import sys
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from threading import Semaphore
+from threading import Semaphore, current_thread
 from typing import TypeVar
 
-T, R = TypeVar("T"), TypeVar("R")
+T = TypeVar("T")
+R = TypeVar("R")
+WORKER = "lexsubcon-lane"
 
 
 class Cores:
@@ -44,10 +46,15 @@ def allowed_threads() -> int:
 CORES = Cores()
 
 
+def free_lanes() -> int:
+    """Into how many parts it pays to split one task: none, if others run beside it."""
+    return 1 if current_thread().name.startswith(WORKER) else CORES.lanes
+
+
 def side_by_side(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
     """Like `map`. One thread more than there are lanes runs Python while those are busy."""
     items = list(items)
     if CORES.lanes == 1 or len(items) < 2:
         return list(map(function, items))
-    with ThreadPoolExecutor(CORES.lanes + 1) as pool:
+    with ThreadPoolExecutor(CORES.lanes + 1, WORKER) as pool:
         return list(pool.map(function, items))

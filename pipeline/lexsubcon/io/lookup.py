@@ -26,7 +26,9 @@ class Lookup:
 
     def get(self, key: str, default: Any = None) -> Any:
         with self._lock:
-            found = self._database.execute("SELECT value FROM entries WHERE key = ?", (key,))
+            found = self._database.execute(
+                "SELECT value FROM entries WHERE key = ?", (_stored(key),)
+            )
             row = found.fetchone()
         return default if row is None else json.loads(row[0])
 
@@ -35,8 +37,14 @@ class Lookup:
             self._database.close()
 
 
+def _stored(key: str) -> bytes:
+    return key.encode(errors="surrogatepass")
+
+
 def _write(path: Path, entries: Entries) -> None:
     with closing(sqlite3.connect(path)) as database, database:
-        database.execute("CREATE TABLE entries (key TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID")
-        rows = sorted((key, json.dumps(value, separators=(",", ":"))) for key, value in entries)
+        database.execute("CREATE TABLE entries (key BLOB PRIMARY KEY, value TEXT) WITHOUT ROWID")
+        rows = sorted(
+            (_stored(key), json.dumps(value, separators=(",", ":"))) for key, value in entries
+        )
         database.executemany("INSERT INTO entries VALUES (?, ?)", rows)

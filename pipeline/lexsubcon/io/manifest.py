@@ -4,10 +4,9 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-import yaml
 from pydantic import BaseModel
 
-from lexsubcon.core.locations import RESOURCES
+from lexsubcon.core.locations import RESOURCES, read_resource
 from lexsubcon.io import files
 
 
@@ -112,4 +111,4 @@ class Manifest(BaseModel, frozen=True, extra="forbid"):
 
 @cache
 def read_manifest() -> Manifest:
-    return Manifest(**yaml.safe_load((RESOURCES / "datasets.yaml").read_text(encoding="utf-8")))
+    return Manifest(**read_resource("datasets.yaml"))

@@ -104,7 +104,7 @@ def _is_whole(folder: Path) -> bool:
                     return False
                 with suppress(OSError):
                     os.utime(folder / name, (written, written))
-    except (OSError, ValueError, KeyError, TypeError):
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
         return False
     return True
 

@@ -1,15 +1,19 @@
 """A left-to-right language model, which reads many fillers of one slot in a single pass."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lexsubcon.core.threads import free_lanes, side_by_side
 from lexsubcon.core.vectors import Floats, as_array
 from lexsubcon.models.int8.kinds import read_config
-from lexsubcon.models.int8.prepared_model import PreparedModel, Session
+from lexsubcon.models.int8.prepared_model import PreparedModel
+from lexsubcon.models.int8.session import Session
 from lexsubcon.models.sequences import HIDDEN, filler_groups
 from lexsubcon.models.wordpieces import token_ids
 
@@ -24,7 +28,9 @@ Forward = Callable[[Indices, Indices, Floats, Indices, Indices], Floats]
 
 class CausalLM:
     def __init__(self, folder: Path, device: str, precision: str) -> None:
-        in_int8 = precision == "int8" and read_config(folder).get("model_type") == "gpt2"
+        self._is_int8 = in_int8 = (
+            precision == "int8" and read_config(folder).get("model_type") == "gpt2"
+        )
         self._tokenizer, self._forward = _in_int8(folder) if in_int8 else _in_torch(folder, device)
 
     def score(self, left: str, fillers: Sequence[str], right: str) -> Floats:
@@ -36,7 +42,8 @@ class CausalLM:
         )
         before, after = before[-LEFT_TOKENS:], after[:FOLLOWING_TOKENS]
         branches = [each[:FILLER_TOKENS] + after for each in middles]
-        found = (row for group in filler_groups(branches) for row in self._read(before, group))
+        lanes, run = (free_lanes(), side_by_side) if self._is_int8 else (1, map)
+        found = chain(*run(partial(self._read, before), filler_groups(branches, lanes)))
         parts = (np.split(row, [len(row) - len(after)]) for row in found)
         return np.array([[own.sum(), *following] for own, following in parts])
 
@@ -86,6 +93,8 @@ def _in_int8(folder: Path) -> tuple[Any, Forward]:
     ) -> Floats:
         embeddings = model.arrays["words"][ids] + model.arrays["positions"][positions]
         shape = model.head_shape(1, len(ids))
-        return session(embeddings=embeddings, bias=bias, shape=shape, rows=rows, pairs=pairs)
+        return session.opened()(
+            embeddings=embeddings, bias=bias, shape=shape, rows=rows, pairs=pairs
+        )
 
     return model.tokenizer, forward

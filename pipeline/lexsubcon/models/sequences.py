@@ -12,6 +12,7 @@ from lexsubcon.core.vectors import Floats, as_array
 
 HIDDEN = np.float32(-1e4)  # weighs exactly nothing after a softmax, and fits half precision
 FILLER_TOKENS_PER_SEQUENCE = 128
+FEWEST_FILLER_TOKENS = 20  # each part reads the context again
 
 
 @dataclass(frozen=True)
@@ -97,11 +98,16 @@ class Collator:
         return Batch(embeddings, positions + self.first_position, segments, bias)
 
 
-def filler_groups(fillers: list[list[int]]) -> Iterator[list[list[int]]]:
-    """The fillers of one slot that share a sequence. Attention is quadratic, so many are split."""
+def filler_groups(fillers: list[list[int]], lanes: int = 1) -> Iterator[list[list[int]]]:
+    """The fillers of one slot that share a sequence.
+
+    Many are split, as attention is quadratic. So are fewer, if there are `lanes` to run the parts.
+    """
+    sizes = list(map(len, fillers))
+    share = max(FEWEST_FILLER_TOKENS, sum(sizes) // lanes + max(sizes))
     group: list[list[int]] = []
     for tokens in fillers:
-        if sum(map(len, group)) + len(tokens) > FILLER_TOKENS_PER_SEQUENCE:
+        if sum(map(len, group)) + len(tokens) > min(share, FILLER_TOKENS_PER_SEQUENCE):
             yield group
             group = []
         group.append(tokens)

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from lexsubcon.core.instances import Instance
+from lexsubcon.core.threads import free_lanes
 from lexsubcon.core.vectors import Floats
 from lexsubcon.models.runners import open_encoder
 from lexsubcon.models.sequences import TokenSequence, filler_groups
@@ -26,9 +27,10 @@ class SlotEncoder(WordPieces):
         The target is word 0 and the mask token is word 1. The given words follow.
         """
         sequences, layouts = [], []
+        lanes = free_lanes() if self._encoder.prepared and len(questions) == 1 else 1
         for instance, words in questions:
             sentence, fillers = slot_fillers(self, instance, words)
-            groups = list(filler_groups(fillers))
+            groups = list(filler_groups(fillers, lanes))
             sequences += [with_slots(sentence, group) for group in groups]
             layouts.append((len(groups), [sentence.end - sentence.start, *map(len, fillers)]))
         outputs = iter(self._encoder.run(sequences))

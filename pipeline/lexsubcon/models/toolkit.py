@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 from lexsubcon.core.threads import side_by_side
 from lexsubcon.lexicon.wordnet import WordNet
 
-T, R = TypeVar("T"), TypeVar("R")
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 class Toolkit:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import polars as pl
 
 from lexsubcon.config.adapters import Blend
-from lexsubcon.substitution.ranking import KEYS, deviation_of, mean_of, standardised
+from lexsubcon.substitution.ranking import KEYS, in_order_of, moments, standardised
 
 RANKER_ALONE = Blend(weights={"learned": 1}, intercept=0, level=1, slope=1)
 
@@ -27,15 +27,8 @@ def terms(
     candidates: pl.DataFrame, features: Mapping[str, pl.DataFrame], weights: Mapping[str, float]
 ) -> pl.DataFrame:
     """The standardised `sum`, whose highest weight is 1, and the scale of `learned` in its item."""
-    table = candidates.select(*KEYS, "kept")
-    for name in weights:
-        scores = features[name].select(*KEYS, pl.col("score").alias(name))
-        table = table.join(scores, on=KEYS, maintain_order="left")
-    highest, own = max(map(abs, weights.values())), pl.col("learned").filter("kept")
-    parts = (weight / highest * standardised(name, True) for name, weight in weights.items())
-    return table.select(
-        *KEYS,
-        sum=pl.sum_horizontal(parts),
-        level=mean_of(own).over("instance"),
-        deviation=deviation_of(own),
-    )
+    aligned = {name: in_order_of(candidates, features[name]) for name in weights}
+    highest = max(map(abs, weights.values()))
+    parts = [w / highest * standardised(candidates, aligned[name]) for name, w in weights.items()]
+    level, deviation = moments(candidates, aligned["learned"])
+    return candidates[KEYS].with_columns(sum=sum(parts), level=level, deviation=deviation)

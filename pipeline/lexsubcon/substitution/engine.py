@@ -10,15 +10,17 @@ from lexsubcon.core.queries import Ask, Target, locate
 from lexsubcon.core.vectors import Floats
 from lexsubcon.lexicon.english import looks_foreign
 from lexsubcon.lexicon.varieties import is_british
+from lexsubcon.models.int8.session import UNPACKED_PASSES
 from lexsubcon.models.sentence_encoder import SentenceEncoder
 from lexsubcon.models.toolkit import Toolkit
-from lexsubcon.substitution.confidence import log_odds
+from lexsubcon.substitution.confidence import RANKER_ALONE, log_odds
 from lexsubcon.substitution.method import compute_tables, rank_tables
 from lexsubcon.substitution.suggestions import Suggestion
-from lexsubcon.substitution.wording.checking import Checker
+from lexsubcon.substitution.wording.checking import Checker, Need
 from lexsubcon.substitution.wording.fitting import LOOK_BACK
-from lexsubcon.substitution.wording.presenting import present
+from lexsubcon.substitution.wording.presenting import DEFAULT_TOP, present
 from lexsubcon.substitution.wording.screening import Screen
+from lexsubcon.substitution.wording.simplicity import LEAST_CONFIDENCE
 from lexsubcon.substitution.wording.tagging import WINDOW, Tagger
 from lexsubcon.substitution.wording.targets import TargetFinder
 
@@ -40,13 +42,16 @@ class Engine:
         self.wordnet, self.finder = toolkit.wordnet, TargetFinder(toolkit.wordnet)
         self._reach = max(config.window, WINDOW) * MAX_CHARACTERS_PER_WORD + LOOK_BACK
         self._blend, self._warned = config.blend(), False
+        self._ranks_by_confidence = config.standardise and (
+            config.weights == (self._blend or RANKER_ALONE).weights
+        )
         self._tagger = Tagger(toolkit)
         screen = Screen(self.wordnet, blocked, allow_offensive)
         self._checker = Checker(toolkit, screen, self.finder.expressions)
 
     def warm_up(self) -> None:
         """Loads every model, each of which would otherwise wait for its first use."""
-        self.suggest([Ask(locate(WARM_UP), 1)])
+        self.suggest([Ask(locate(WARM_UP), 1)] * (UNPACKED_PASSES + 1))
 
     def suggest(self, asks: Sequence[Ask]) -> list[Suggestion]:
         config, toolkit = self._config, self.toolkit
@@ -55,7 +60,7 @@ class Engine:
         instances = [slot.instance for slot in slots]
         tables = compute_tables(instances, toolkit, config, config.features)
         odds = log_odds(tables["candidates"], tables, self._blend)
-        checks = self._checker.check(slots, tables["candidates"], odds)
+        checks = self._checker.check(slots, tables["candidates"], odds, list(map(self._need, asks)))
         ranking = rank_tables(tables, config)
         return list(present(slots, ranking, checks, config.weights, config.standardise, asks))
 
@@ -68,6 +73,11 @@ class Engine:
         text = target.text[first : target.end + self._reach]
         start, end = target.start - first, target.end - first
         return replace(target, text=text, start=start, end=end, british=is_british(target.text))
+
+    def _need(self, ask: Ask) -> Need:
+        least = max(ask.least, LEAST_CONFIDENCE * ask.simpler)
+        takes_first = self._ranks_by_confidence and not ask.simpler
+        return Need((ask.top or DEFAULT_TOP) if takes_first else None, least)
 
     def _warn_if_foreign(self, asks: Sequence[Ask]) -> None:
         targets = (each.target for each in asks)

@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 
+import numpy as np
 import polars as pl
 
 from lexsubcon.core.errors import LexSubConError
+from lexsubcon.core.vectors import Floats
 
 KEYS = ["instance", "candidate"]
 PRUNING_COLUMNS = ["kept", "given", "prune_score", "clues"]
+UNASKED = "score_if_not_given"  # a column of some features' tables
 SMALLEST_DEVIATION = 1e-9
 
 
@@ -22,15 +25,16 @@ def rank(
     Ties keep the candidates' order, in which a word of a commoner sense comes first.
     An instance that has given candidates gets those alone.
     """
-    table, ranked = candidates, is_ranked(candidates)
+    table, ranked = candidates.drop(PRUNING_COLUMNS, strict=False), is_ranked(candidates)
     for name, feature in features.items():
-        scores = feature.select(*KEYS, pl.col("score").alias(name))
-        table = table.join(scores, on=KEYS, how="left", validate="1:1", maintain_order="left")
-        if not table[name].filter(ranked).is_finite().all(ignore_nulls=False):
+        aligned = in_order_of(candidates, feature)
+        scores = aligned["score"]
+        if not scores.filter(ranked).is_finite().all(ignore_nulls=False):
             raise LexSubConError(f"the feature {name} lacks a finite score for some candidates")
-    if standardise:
-        table = table.with_columns(standardised(name, "kept" in table) for name in features)
-    table = table.filter(ranked).drop(PRUNING_COLUMNS, strict=False)
+        if standardise:
+            scores = standardised(candidates, aligned)
+        table = table.with_columns(scores.alias(name))
+    table = table.filter(ranked)
     total = pl.sum_horizontal(weights[name] * pl.col(name) for name in sorted(features))
     first_row = pl.col("row").min().over("instance")
     return (
@@ -55,23 +59,35 @@ def is_ranked(candidates: pl.DataFrame) -> pl.Series:
     return candidates.select(given | ~given.any().over("instance")).to_series()
 
 
-def standardised(name: str, pruned: bool) -> pl.Expr:
-    """Only the pool's own best set the scale, so that given words don't affect each other.
+def in_order_of(candidates: pl.DataFrame, feature: pl.DataFrame) -> pl.DataFrame:
+    """A feature's row for each candidate."""
+    if all(feature[key].equals(candidates[key]) for key in KEYS):
+        return feature
+    return candidates[KEYS].join(feature, KEYS, how="left", validate="1:1", maintain_order="left")
 
-    An outside feature scores the given words alone, and is scaled by those.
+
+def standardised(candidates: pl.DataFrame, aligned: pl.DataFrame) -> pl.Series:
+    mean, deviation = moments(candidates, aligned)
+    return pl.Series((aligned["score"].to_numpy() - mean) / deviation, nan_to_null=True)
+
+
+def moments(candidates: pl.DataFrame, aligned: pl.DataFrame) -> tuple[Floats, Floats]:
+    """For each candidate, a feature's mean and deviation in its instance, or 1 if all are alike.
+
+    Only the pool's own best count, so that given words don't affect each other. An outside feature
+    scores the given words alone, and is scaled by those.
     """
-    reference = pl.col(name)
-    if pruned:
-        reference = reference.filter(pl.col("kept") | reference.is_null().any())
-    return (pl.col(name) - mean_of(reference).over("instance")) * deviation_of(reference) ** -1
+    values = aligned[UNASKED if UNASKED in aligned else "score"].cast(pl.Float64).to_numpy()
+    groups = candidates["instance"].rank("dense").to_numpy().astype(np.intp) - 1
+    counted = ~np.isnan(values)
+    if "kept" in candidates:
+        counted &= candidates["kept"].to_numpy() | (np.bincount(groups, ~counted) > 0)[groups]
 
+    def mean_of(each: Floats) -> Floats:
+        sums = np.bincount(groups, np.where(counted, each, 0))
+        means: Floats = (sums / np.maximum(np.bincount(groups, counted), 1))[groups]
+        return means
 
-def deviation_of(values: pl.Expr) -> pl.Expr:
-    """Within each instance, or 1 where they are all alike."""
-    deviation = mean_of((values - mean_of(values)) ** 2).sqrt().over("instance")
-    return pl.when(deviation > SMALLEST_DEVIATION).then(deviation).otherwise(1)
-
-
-def mean_of(values: pl.Expr) -> pl.Expr:
-    """Polars' own mean and quotient take shortcuts for one group, which change the last bit."""
-    return values.drop_nulls().cast(pl.Float64).cum_sum().last() * values.count() ** -1.0
+    mean = mean_of(values)
+    deviation = np.sqrt(mean_of((values - mean) ** 2))
+    return mean, np.where(deviation > SMALLEST_DEVIATION, deviation, 1)

@@ -21,7 +21,7 @@ def suggest_all(
     for first in range(0, len(targets), TARGETS_PER_BATCH):
         batch = targets[first : first + TARGETS_PER_BATCH]
         seen = batch if len(text) <= LONGEST_COPIED_TEXT else map(engine.excerpt, batch)
-        answers = engine.suggest([Ask(each, top, simpler) for each in seen])
+        answers = engine.suggest([Ask(each, top, simpler, min_score) for each in seen])
         for target, found in zip(batch, answers, strict=True):
             if kept := [each for each in found.substitutes if (each.confidence or 0) >= min_score]:
                 yield replace(

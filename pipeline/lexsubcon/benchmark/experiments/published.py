@@ -3,9 +3,7 @@
 from functools import cache
 from typing import Any
 
-import yaml
-
-from lexsubcon.core.locations import RESOURCES
+from lexsubcon.core.locations import read_resource
 
 
 def published(section: str, dataset: str, split: str) -> dict[str, dict[str, float]]:
@@ -15,4 +13,4 @@ def published(section: str, dataset: str, split: str) -> dict[str, dict[str, flo
 
 @cache
 def _read() -> Any:
-    return yaml.safe_load((RESOURCES / "published.yaml").read_text(encoding="utf-8"))
+    return read_resource("published.yaml")

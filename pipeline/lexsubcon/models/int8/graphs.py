@@ -24,6 +24,8 @@ from lexsubcon.core.vectors import as_array
 LARGEST_WEIGHT = 63
 GELU_FLOOR = -0.17
 OUTLIER_CHANNELS = 8
+# Its weight is lost even in double precision, but does not underflow, which is many times slower.
+LOWEST_SCORE = np.float32(-70)
 ONE = np.float32(1)
 RUNTIME_DOMAIN = "com.microsoft"
 WHOLE_NUMBERS = ("shape", "rows", "pairs")  # the other inputs are floats
@@ -66,7 +68,8 @@ class Graph:
         unrounded = self.node("Gather", inputs, outliers, axis=1)
         unrounded = self.node("Pad", unrounded, [0, 0, 0, 1], ONE)
         rest = np.vstack([weights.T[outliers], bias])
-        return self.node("Gemm", unrounded, rest, self.node("Mul", product, step))
+        # With an alpha of 1, a lone token would take another kernel, whose last bit differs.
+        return self.node("Gemm", unrounded, 2 * rest, self.node("Mul", product, step), alpha=0.5)
 
     def normalise(self, inputs: str, norm: Any) -> str:
         gain, shift = as_array(norm.weight), as_array(norm.bias)
@@ -95,8 +98,10 @@ class Graph:
             inputs = sizes = self.node("Sub", inputs, np.float32(floor))
             zero = np.uint8(0)
         step = self.node("ReduceMax", self.node("Mul", sizes, ordinary / (255 - zero)), [1])
-        step = self.node("Max", step, np.float32(1e-12))
-        return self.node("QuantizeLinear", self.node("Div", inputs, step), ONE, zero), step, zero
+        step = self.node("Clip", step, np.float32(1e-12))
+        by_token = self.node("Squeeze", step, [1])
+        zeros = self.node("Expand", zero, self.node("Shape", by_token))
+        return self.node("QuantizeLinear", inputs, by_token, zeros, axis=0), step, zero
 
     def _constant(self, value: Any) -> str:
         name = f"constant{len(self._constants)}"
@@ -184,7 +189,8 @@ def _attend(graph: Graph, joined: str, config: Any) -> str:
     scale = 1 / math.sqrt(config.hidden_size / config.num_attention_heads)
     scores = graph.node("FusedMatMul", queries, keys, alpha=scale, transB=1, domain=RUNTIME_DOMAIN)
     scores = graph.node("Add", scores, "bias")
-    weights = graph.node("Exp", graph.node("Sub", scores, graph.node("ReduceMax", scores, [-1])))
+    scores = graph.node("Sub", scores, graph.node("ReduceMax", scores, [-1]))
+    weights = graph.node("Exp", graph.node("Clip", scores, LOWEST_SCORE))
     # In single precision a sum's last bit depends on where the hidden tokens lie, and the next
     # rounding to int8 would blow that up.
     weights, values = (graph.node("Cast", x, to=TensorProto.DOUBLE) for x in (weights, values))

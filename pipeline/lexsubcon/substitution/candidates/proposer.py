@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from lexsubcon.core.instances import Instance
-from lexsubcon.core.vectors import Floats, dots, highest, log_sum_exp
+from lexsubcon.core.vectors import Floats, highest, log_sum_exp
 from lexsubcon.io.prepared import code_version, map_arrays, prepared, write_arrays
 from lexsubcon.models.hub import model_identity
 from lexsubcon.models.proposal_lm import ProposalLM
@@ -90,7 +90,7 @@ class Proposals:
         # Nothing in training lowers the target's own piece, which would lift `cancel out`.
         if len(own := lm.pieces(list(target.lemma))[0]) == 1:
             self._prediction[own] = np.partition(self._prediction, -OWN_RANK)[-OWN_RANK]
-        self._meaning = wanted_meaning(state, target.vector[0], lm.head)
+        self._meaning = wanted_meaning(state, target.vector.floats()[0], lm.head)
         self._logits = self._logits_of(vocabulary.words, spellings)
         self._logits[~vocabulary.others(target.forms[0])] = -np.inf
         self._total = log_sum_exp(self._logits)
@@ -107,7 +107,7 @@ class Proposals:
     def _logits_of(self, words: Words, spellings: Spellings) -> Floats:
         spelt: Floats = spellings.logits(self._prediction, self._lm.head["kinds"])
         spelt += spellings.levelling()
-        return spelt + dots(words.vector, self._meaning)
+        return spelt + words.vector.dots(self._meaning)
 
 
 def propose(instances: Sequence[Instance], toolkit: Toolkit) -> list[Proposals]:

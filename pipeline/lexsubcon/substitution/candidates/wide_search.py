@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from lexsubcon.core.vectors import Floats, dots, highest, unit
+from lexsubcon.core.vectors import Floats, highest, unit
 from lexsubcon.substitution.candidates.wide_relations import Neighbourhood
 from lexsubcon.substitution.candidates.word_table import Vocabulary, Words
 
@@ -32,13 +32,13 @@ class Search:
         self._scores = self._direct_scores(words)
         best = self._top("blend", BEST_WORDS)
         weights = np.exp((self._scores["blend"][best] - self._scores["blend"][best[0]]) / 2)
-        self._centre = unit(np.einsum("w,wd->d", weights, words.vector[best]))
-        self._scores["like_best"] = dots(words.vector, self._centre)
+        self._centre = unit(np.einsum("w,wd->d", weights, words.vector[best].floats()))
+        self._scores["like_best"] = words.vector.dots(self._centre)
         self.highest = {name: each[self._allowed].max() for name, each in self._scores.items()}
 
     def scores(self, words: Words) -> dict[str, Floats]:
         """-inf where the masked LM has no single token for a word."""
-        return self._direct_scores(words) | {"like_best": dots(words.vector, self._centre)}
+        return self._direct_scores(words) | {"like_best": words.vector.dots(self._centre)}
 
     def propose(self, count: int, neighbourhood: Neighbourhood) -> dict[str, str]:
         """Lemmas, each with the first source that offers it."""
@@ -58,8 +58,8 @@ class Search:
     def _direct_scores(self, words: Words) -> dict[str, Floats]:
         forms = np.ascontiguousarray(words.form_tokens.T)
         scores = {name: reading.take(forms).max(0) for name, reading in self._readings.items()}
-        scores["embedding"] = dots(words.embedding, self._target.embedding[0])
-        scores["meaning"] = dots(words.vector, self._target.vector[0])
+        scores["embedding"] = words.embedding.dots(self._target.embedding.floats()[0])
+        scores["meaning"] = words.vector.dots(self._target.vector.floats()[0])
         scores["blend"] = np.sum([weight * scores[name] for name, weight in BLEND.items()], axis=0)
         return scores
 

@@ -1,7 +1,8 @@
 """What is known of a word out of context. A table of the common ones is built once."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import astuple, dataclass
+from inspect import getfile
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,6 +17,7 @@ from lexsubcon.lexicon import inflection
 from lexsubcon.lexicon.frequency import zipf
 from lexsubcon.lexicon.wordnet import WordNet
 from lexsubcon.models.hub import model_identity
+from lexsubcon.models.int8.vectors import Vectors
 from lexsubcon.models.proposal_lm import ProposalLM
 from lexsubcon.models.sentence_encoder import SentenceEncoder
 from lexsubcon.models.toolkit import Toolkit
@@ -24,6 +26,7 @@ RAREST_ZIPF = 2.5  # about once in three million words
 MAX_FORMS = 8
 NO_TOKEN = NO_SYNSET = -1
 RAGGED, RAGGED_FILE = ["lemma", "synsets", "priors", "forms"], "ragged.arrow"
+VECTORS = ("vector", "embedding")
 SCHEMA = {
     "lemma": pl.String(),
     "pos": pl.String(),
@@ -54,21 +57,34 @@ class Words:
     forms: Any
     form_tokens: NDArray[np.int64]
     head_tokens: NDArray[np.int64]
-    vector: Floats
-    embedding: Floats  # the mean of the masked LM's input embeddings, as a unit vector
+    vector: Vectors
+    embedding: Vectors  # the mean of the masked LM's input embeddings, as a unit vector
 
     @classmethod
     def of(cls, arrays: Mapping[str, NDArray[Any]], ragged: pl.DataFrame) -> Self:
         """The lists stay in polars, until `__getitem__` takes some rows of them."""
-        return cls(**arrays, **ragged.drop("lemma").to_dict(), lemma=ragged["lemma"].to_numpy())
+        columns: dict[str, Any] = {
+            **arrays,
+            **ragged.to_dict(),
+            "lemma": ragged["lemma"].to_numpy(),
+        }
+        for name in VECTORS:
+            columns[name] = Vectors(columns[name], columns.pop(f"{name}_steps"))
+        return cls(**columns)
 
     def __getitem__(self, rows: Sequence[int]) -> Self:
         places = np.array(rows, np.intp)
-        return type(self)(*(np.asarray(getattr(self, each.name)[places]) for each in fields(self)))
+        columns = {name: column[places] for name, column in vars(self).items()}
+        if isinstance(self.forms, pl.Series):
+            columns |= {name: columns[name].to_numpy() for name in RAGGED[1:]}
+        return type(self)(**columns)
 
     def __add__(self, other: Self) -> Self:
-        pairs = ((getattr(self, each.name), getattr(other, each.name)) for each in fields(self))
-        return type(self)(*map(np.concatenate, pairs))
+        def joined(name: str) -> Any:
+            own, more = getattr(self, name), getattr(other, name)
+            return own + more if name in VECTORS else np.concatenate([own, more])
+
+        return type(self)(*map(joined, vars(self)))
 
 
 class Vocabulary:
@@ -122,7 +138,9 @@ def _open_vocabularies(toolkit: Toolkit) -> dict[str, Vocabulary]:
             own[RAGGED].rechunk().write_ipc(folder / pos / RAGGED_FILE)
 
     model = [model_identity(toolkit.folders["masked_lm"]), toolkit.precision]
-    folder = prepared("vocabulary", [checksum(path), model, code_version(__file__)], write)
+    folder = prepared(
+        "vocabulary", [checksum(path), model, code_version(__file__, getfile(Vectors))], write
+    )
     return {pos: Vocabulary(folder, pos) for pos in inflection.TAGS}
 
 
@@ -132,7 +150,10 @@ def _arrays(table: pl.DataFrame, toolkit: Toolkit) -> dict[str, NDArray[Any]]:
     for row, pieces in enumerate(table["pieces"].to_list()):
         embedding[row] = lm.embeddings(pieces).sum(0)
     columns = table.drop("pos", "pieces", *RAGGED).iter_columns()
-    return {"embedding": unit(embedding), **{each.name: each.to_numpy() for each in columns}}
+    arrays = {"embedding": unit(embedding), **{each.name: each.to_numpy() for each in columns}}
+    for name in VECTORS:
+        arrays[name], arrays[f"{name}_steps"] = astuple(Vectors.of(arrays[name]))
+    return arrays
 
 
 def common_entries(wordnet: WordNet) -> list[tuple[str, str]]:

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import polars as pl
 
 from lexsubcon.models.pair_classifier import PairClassifier
 from lexsubcon.models.toolkit import Toolkit
-from lexsubcon.substitution.features.items import Item, score_table
+from lexsubcon.substitution.features.items import Item, contenders_table
 
 CONTENDERS = 5
 WINDOW = 6
@@ -19,7 +20,7 @@ def score(items: Sequence[Item], toolkit: Toolkit) -> pl.DataFrame:
     """
     classifier = toolkit.fast_model("entailment", PairClassifier)
     label = classifier.label("contradiction")
-    scores: list[float] = []
+    parts = []
     for item in items:
         rows, learned = item.tables["candidates"], item.tables["learned"]
         proposed = [place for place, row in enumerate(rows) if row["kept"] or not row["given"]]
@@ -29,5 +30,6 @@ def score(items: Sequence[Item], toolkit: Toolkit) -> pl.DataFrame:
         pairs = [(old.text, old.left + rows[place]["word"] + old.right) for place in asked]
         found = dict(zip(asked, classifier.log_probabilities(pairs, label), strict=True))
         worst = max(found[place] for place in best)
-        scores += [-found.get(place, worst) for place in range(len(rows))]
-    return score_table(items, scores)
+        scores = np.array([-found.get(place, worst) for place in range(len(rows))])
+        parts.append((scores, np.where(np.isin(range(len(rows)), best), scores, -worst)))
+    return contenders_table(items, parts)

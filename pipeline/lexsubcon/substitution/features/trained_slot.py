@@ -8,28 +8,44 @@ import polars as pl
 
 from lexsubcon.models.slot_encoder import SlotEncoder
 from lexsubcon.models.toolkit import Toolkit
-from lexsubcon.substitution.features.items import Item, score_table
+from lexsubcon.substitution.features.items import Item, contenders_table
 
 ROLE = "trained_slot"
 LAYERS_READ = 5  # every other one of the last five
+CONTENDERS, OTHERS_QUANTILE = 16, 0.25
 
 
 def score(items: Sequence[Item], toolkit: Toolkit) -> pl.DataFrame:
+    """It reads the pruner's best, and given words. The others get one rather low score."""
     encoder = toolkit.adapted_model(ROLE, SlotEncoder)
-    questions = [(item.instance, [each.target for each in item.substitutions]) for item in items]
-    scores: list[float] = []
-    for item, states in zip(items, encoder.states(questions), strict=True):
-        kept = np.flatnonzero([row.get("kept", True) for row in item.tables["candidates"]])
-        scores += slot_scores(states.astype(np.float64), kept, encoder.head).tolist()
-    return score_table(items, scores)
+    chosen = [_chosen(item.tables["candidates"]) for item in items]
+    questions = [
+        (item.instance, [item.substitutions[place].target for place in read])
+        for item, (_, read) in zip(items, chosen, strict=True)
+    ]
+    parts = []
+    for item, (best, read), states in zip(items, chosen, encoder.states(questions), strict=True):
+        found = slot_scores(states.astype(np.float64), np.arange(len(best)), encoder.head)
+        low = np.quantile(found[: len(best)], OTHERS_QUANTILE)
+        scores, unasked = np.full((2, len(item.substitutions)), low)
+        scores[read], unasked[best] = found, found[: len(best)]
+        parts.append((scores, unasked))
+    return contenders_table(items, parts)
 
 
-def slot_scores(states: Any, kept: Any, head: Mapping[str, Any]) -> Any:
+def _chosen(rows: Sequence[Mapping[str, Any]]) -> tuple[list[int], list[int]]:
+    """The contenders' places, and those followed by the given words'."""
+    kept = (place for place, row in enumerate(rows) if row["kept"])
+    best = sorted(kept, key=lambda place: -rows[place]["prune_score"])[:CONTENDERS]
+    return best, best + [p for p, row in enumerate(rows) if row["given"] and p not in best]
+
+
+def slot_scores(states: Any, centre: Any, head: Mapping[str, Any]) -> Any:
     """From a `SlotEncoder`'s states. It takes arrays, or tensors in training.
 
-    Only the `kept` candidates set the centre, so that given words don't affect each other.
+    The states are centred on the candidates `centre`, so that given words don't affect each other.
     """
     words = states[-LAYERS_READ::2].mean(0)
-    centred = words - words[2 + kept].mean(0)
+    centred = words - words[2 + centre].mean(0)
     units = centred / ((centred * centred).sum(-1)[:, None] + 1e-12) ** 0.5
     return (units[2:] * (head["scale"] * units[0] + head["direction"])).sum(-1)

@@ -99,7 +99,7 @@ def train_proposer(lessons: Sequence[Lesson], toolkit: Toolkit, course: Course) 
     for pos, vocabulary in common.items():
         arrays = astuple(proposer.Spellings.of(vocabulary.words, tokenizer))
         spellings[pos] = proposer.Spellings(*(torch.tensor(each, device=device) for each in arrays))
-        vectors[pos] = torch.tensor(vocabulary.words.vector, device=device)
+        vectors[pos] = torch.tensor(vocabulary.words.vector.floats(), device=device)
     sequences, answers = [], list[tuple[Any, ...]]()
     for lesson in lessons:
         instance, vocabulary = lesson.instance, common[lesson.instance.pos]
@@ -110,7 +110,12 @@ def train_proposer(lessons: Sequence[Lesson], toolkit: Toolkit, course: Course) 
         if any(votes := [lesson.votes.get(lemma, 0) for lemma in known]):
             sequences.append(proposer.question(instance, tokenizer))
             learned = [lesson.candidates[lemma] for lemma in known if lemma in lesson.candidates]
-            arrays = (target.vector[0], np.flatnonzero(~others), list(known.values()), learned)
+            arrays = (
+                target.vector.floats()[0],
+                np.flatnonzero(~others),
+                list(known.values()),
+                learned,
+            )
             tensors = (torch.tensor(each, device=device) for each in arrays)
             answers.append((instance.pos, _shares(votes, device), *tensors))
 

@@ -1,0 +1,63 @@
+"""Many vectors as bytes, which are searched several times as fast as floats."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexsubcon.core.vectors import Floats
+from lexsubcon.io.prepared import code_version, prepared
+from lexsubcon.models.int8.session import Session
+
+ZERO = 128
+BASE = 64  # a query is two digits of this base, as products with 8 bits overflow on some CPUs
+
+
+@dataclass(frozen=True)
+class Vectors:
+    """The products are whole numbers, so a row's is the same among any others."""
+
+    codes: NDArray[np.uint8]
+    steps: Floats
+
+    @classmethod
+    def of(cls, rows: Floats) -> Self:
+        steps = np.maximum(np.abs(rows).max(1), 1e-12) / (255 - ZERO)
+        return cls((np.rint(rows / steps[:, None]) + ZERO).astype(np.uint8), steps)
+
+    def floats(self) -> Floats:
+        rows: Floats = (self.codes - np.float32(ZERO)) * self.steps[:, None]
+        return rows
+
+    def dots(self, query: Floats) -> Floats:
+        step = max(float(np.abs(query).max()), 1e-12) / (BASE * (BASE - 1))
+        digits = np.stack(np.divmod(np.rint(query / step), BASE), axis=1).astype(np.int8)
+        high, low = _product().opened()(codes=self.codes, digits=digits).T
+        products: Floats = ((high * np.float64(BASE) + low) * step).astype(np.float32) * self.steps
+        return products
+
+    def __getitem__(self, rows: Any) -> Self:
+        return type(self)(self.codes[rows], self.steps[rows])
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(
+            np.vstack([self.codes, other.codes]), np.hstack([self.steps, other.steps])
+        )
+
+
+@cache
+def _product() -> Session:
+    def write(folder: Path) -> None:
+        import onnx  # slow to import
+
+        graph = f"""
+            <ir_version: 10, opset_import: ["" : 20]>
+            product (uint8[N, D] codes, int8[D, 2] digits) => (int32[N, 2] products)
+            <uint8 zero = {{{ZERO}}}> {{ products = MatMulInteger(codes, digits, zero) }}
+        """
+        onnx.save_model(onnx.parser.parse_model(graph), folder / "model.onnx")
+
+    return Session(prepared("product", code_version(__file__), write) / "model.onnx", waits=False)
