@@ -18,7 +18,7 @@ precision: fast
 features: [proposal, gloss, sentence, validation, learned, trained_slot, trained_proposal]
 # The paper's four don't improve on the others: see docs/results.md.
 weights:
-  {proposal: 0, gloss: 0, sentence: 0, validation: 0, learned: 1, trained_slot: 0.3, trained_proposal: 0.8}
+  {proposal: 0, gloss: 0, sentence: 0, validation: 0, learned: 1, trained_slot: 0.3, trained_proposal: 1}
 standardise: true
 
 pool: {mode: wide}

@@ -63,6 +63,7 @@ def test_the_stored_slot_encoder_has_learned_the_votes(small):
     train("trained_slot", small)
     rows = [(each.id, verb, inflect(verb, each.tag)) for each in TAUGHT for verb in VERBS]
     candidates = pl.DataFrame(rows, ["instance", "candidate", "word"], orient="row")
+    candidates = candidates.with_columns(kept=True, given=False, prune_score=0)
     scores = trained_slot.score(make_items(list(TAUGHT), {"candidates": candidates}), small)
     best = scores.group_by("instance", maintain_order=True).agg(pl.all().sort_by("score").last())
     assert best["candidate"].to_list() == FIRSTS
