@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexsubcon.core.threads import free_lanes, side_by_side
-from lexsubcon.core.vectors import Floats, as_array
+from lexsubcon.core.vectors import Floats, as_array, dots
 from lexsubcon.models.int8.kinds import read_config
 from lexsubcon.models.int8.prepared_model import PreparedModel
 from lexsubcon.models.int8.session import Session
@@ -93,8 +93,11 @@ def _in_int8(folder: Path) -> tuple[Any, Forward]:
     ) -> Floats:
         embeddings = model.arrays["words"][ids] + model.arrays["positions"][positions]
         shape = model.head_shape(1, len(ids))
-        return session.opened()(
-            embeddings=embeddings, bias=bias, shape=shape, rows=rows, pairs=pairs
-        )
+        read = session.opened()(embeddings=embeddings, bias=bias, shape=shape, rows=rows)
+        found, tokens = read[pairs[:, 0]], pairs[:, 1]
+        logits = dots(found[:, :-1], model.arrays["words"][tokens] - model.arrays["mean"])
+        unsummed = np.where(tokens < model.facts["summed_tokens"], -np.inf, logits)
+        logs: Floats = logits - np.logaddexp(found[:, -1], unsummed)
+        return logs
 
     return model.tokenizer, forward

@@ -31,16 +31,14 @@ def compute_tables(
     declared = config.declared_features()
 
     def compute(name: str) -> pl.DataFrame:
-        feature = declared[name]
-        items = make_items(
-            instances, {table: tables[table] for table in ("candidates", *feature.tables)}
-        )
-        score = import_module(feature.module).score
-        table: pl.DataFrame = score(items, toolkit, **config.options(feature))
+        score = import_module(declared[name].module).score
+        table: pl.DataFrame = score(items, toolkit, **config.options(declared[name]))
         return table
 
     waiting = config.with_those_read(features)
     while ready := [name for name in waiting if tables.keys() >= set(declared[name].tables)]:
+        read = {"candidates"}.union(*(declared[name].tables for name in ready))
+        items = make_items(instances, {name: tables[name] for name in read})
         tables |= zip(ready, toolkit.map(compute, ready), strict=True)
         waiting = [name for name in waiting if name not in tables]
     return tables

@@ -28,7 +28,7 @@ OUTLIER_CHANNELS = 8
 LOWEST_SCORE = np.float32(-70)
 ONE = np.float32(1)
 RUNTIME_DOMAIN = "com.microsoft"
-WHOLE_NUMBERS = ("shape", "rows", "pairs")  # the other inputs are floats
+WHOLE_NUMBERS = ("shape", "rows")  # the other inputs are floats
 
 Outliers = Mapping[Any, NDArray[np.intp]]
 
@@ -162,10 +162,7 @@ def write_decoder(path: Path, head: Sequence[Any], outliers: Outliers) -> None:
 
 
 def write_gpt2(path: Path, model: Any, outliers: Outliers) -> None:
-    """From `embeddings` and a `bias` to the log-probabilities of `pairs` of a row and a token.
-
-    Only the `rows` are decoded, and the pairs count within those.
-    """
+    """From `embeddings` and a `bias` to some `rows`: a last state, then its logits' log-sum-exp."""
     graph, states, blocks = Graph(outliers), "embeddings", model.base_model.h
     for block in blocks:
         joined = graph.project(graph.normalise(states, block.ln_1), block.attn.c_attn)
@@ -177,9 +174,13 @@ def write_gpt2(path: Path, model: Any, outliers: Outliers) -> None:
         activated = graph.node("FastGelu", wide, domain=RUNTIME_DOMAIN)
         narrow = graph.project(activated, block.mlp.c_proj, floor=GELU_FLOOR)
         states = graph.node("Add", states, narrow)
-    logits = graph.project(graph.normalise(states, model.base_model.ln_f), model.lm_head)
-    chosen = graph.node("GatherND", graph.node("LogSoftmax", logits), "pairs")
-    graph.save(path, ["embeddings", "bias", "shape", "rows", "pairs"], chosen)
+    states = graph.normalise(states, model.base_model.ln_f)
+    logits = graph.project(states, model.lm_head)
+    firsts = (
+        graph.node("Gather", x, [0], axis=1) for x in (logits, graph.node("LogSoftmax", logits))
+    )
+    joined = graph.node("Concat", states, graph.node("Sub", *firsts), axis=1)
+    graph.save(path, ["embeddings", "bias", "shape", "rows"], joined)
 
 
 def _attend(graph: Graph, joined: str, config: Any) -> str:

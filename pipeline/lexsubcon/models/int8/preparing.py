@@ -21,6 +21,8 @@ from lexsubcon.models.sequences import Collator, max_tokens
 from lexsubcon.models.wordpieces import whole_words
 
 PROBE = "After a long search, they bought an old boat on the lake. She said it was quite good!"
+# GPT-2's ids rise with rarity, and the later tokens add little to a softmax's sum but time.
+SUMMED_TOKENS = 16_384
 SPECIAL_TOKENS = ("cls_token_id", "sep_token_id", "mask_token_id", "unk_token_id")
 
 
@@ -71,12 +73,15 @@ def gpt2(draft: Path, folder: Path, *_: object) -> None:
             model.set_submodule(name, linear)
     words, places = (as_array(each.weight) for each in (model.base_model.wte, model.base_model.wpe))
     # What all tokens share changes no probability, and would use up the range.
-    model.lm_head.weight = torch.nn.Parameter(torch.from_numpy(words - words.mean(0)))
-    model.lm_head.bias = torch.nn.Parameter(torch.zeros(len(words)))
+    centred = (words - words.mean(0))[:SUMMED_TOKENS]
+    model.lm_head.weight = torch.nn.Parameter(torch.from_numpy(centred))
+    model.lm_head.bias = torch.nn.Parameter(torch.zeros(len(centred)))
     probe = tokenizer(PROBE, add_special_tokens=False)["input_ids"]
     graphs.write_gpt2(draft / "model.onnx", model, graphs.find_outliers(model, probe))
-    write_arrays(draft, {"words": words.astype(np.float16), "positions": places})
-    _write_facts(draft, model, tokenizer, None)
+    write_arrays(
+        draft, {"words": words.astype(np.float16), "mean": words.mean(0), "positions": places}
+    )
+    _write_facts(draft, model, tokenizer, None, summed_tokens=len(centred))
 
 
 KINDS: Mapping[str, Callable[[Path, Path, Path | None, int], None]] = {

@@ -37,6 +37,7 @@ VOTERS = 40
 TEMPERATURE = 2.0
 # Set on 2,500 items of CoInCo dev.
 PRIOR_WEIGHT, VOTES_WEIGHT, BRILL_WEIGHT = 0.5, 0.7, 1.5
+CLEAR_LEAD = 2.5  # on 1,500 of its items, the votes overturned no reading that led by this
 UNSEEN_SHARE = 0.01
 DOUBT = 2  # in SemCor counts; WordNet lists even `it` and `in` as nouns, but with none
 COPULA = re.compile(r"\b(?:is|are|was|were|be|been) \Z")
@@ -55,10 +56,11 @@ class Tagger:
         """A slot for each target, whose key becomes the instance's id."""
         blanks = [Instance(key, t.text, t.start, t.end, "", "", "") for key, t in targets.items()]
         options = {key: self._options(target) for key, target in targets.items()}
-        unsure = [blank for blank in blanks if len(options[blank.id]) > 1]
+        fits = {each.id: _fits_without_votes(each, options[each.id]) for each in blanks}
+        unsure = [blank for blank in blanks if _is_open(blank, fits[blank.id])]
         predictions = dict(zip((each.id for each in unsure), self._predict(unsure), strict=True))
         return [
-            self._slot(blank, targets[blank.id], options[blank.id], predictions.get(blank.id))
+            self._slot(blank, targets[blank.id], fits[blank.id], predictions.get(blank.id))
             for blank in blanks
         ]
 
@@ -90,10 +92,10 @@ class Tagger:
         options: Mapping[Reading, float],
         prediction: Floats | None,
     ) -> Slot:
-        reading = next(iter(options))
+        reading = max(options, key=options.__getitem__)
         if prediction is not None:
             votes = self._votes(prediction, blank.target.lower())
-            reading = _choose(options, votes, brill_pos(blank.window(WINDOW)))
+            reading = _choose(options, votes)
             plural = Reading(blank.target.lower(), "n", "NNS")
             if plural in options and self._has_own_meaning(plural, reading, prediction):
                 reading = plural
@@ -142,13 +144,25 @@ def _other_tags(chosen: Reading, options: Mapping[Reading, float], word: str) ->
     return tuple(tag for tag in others if inflection.inflect(chosen.lemma, tag) == word)
 
 
-def _choose(
-    options: Mapping[Reading, float], votes: Mapping[str, float], brill: str | None
-) -> Reading:
+def _fits_without_votes(blank: Instance, counts: Mapping[Reading, float]) -> dict[Reading, float]:
+    brill = brill_pos(blank.window(WINDOW)) if len(counts) > 1 else None
+    return {
+        reading: PRIOR_WEIGHT * math.log(count) + BRILL_WEIGHT * (reading.pos == brill)
+        for reading, count in counts.items()
+    }
+
+
+def _is_open(blank: Instance, fits: Mapping[Reading, float]) -> bool:
+    """Whether the masked LM must be asked. It alone tells `glasses` from kinds of glass."""
+    best, *others = sorted(fits.values(), reverse=True)
+    may_be_plural = Reading(blank.target.lower(), "n", "NNS") in fits
+    return any(may_be_plural or best - each < CLEAR_LEAD for each in others)
+
+
+def _choose(fits: Mapping[Reading, float], votes: Mapping[str, float]) -> Reading:
     def likelihood(reading: Reading) -> float:
         same_pos = sum(votes.get(tag, 0) for tag in inflection.TAGS[reading.pos])
         support = votes.get(reading.tag, 0) + 0.1 * same_pos + UNSEEN_SHARE
-        prior = PRIOR_WEIGHT * math.log(options[reading])
-        return prior + VOTES_WEIGHT * math.log(support) + BRILL_WEIGHT * (reading.pos == brill)
+        return fits[reading] + VOTES_WEIGHT * math.log(support)
 
-    return max(options, key=likelihood)
+    return max(fits, key=likelihood)
