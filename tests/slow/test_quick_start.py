@@ -8,6 +8,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from hypothesis import example, given
+from hypothesis import strategies as st
 from transformers import AutoModel
 
 from lexsubcon import Substituter
@@ -17,6 +19,7 @@ from lexsubcon.core.queries import Ask, locate
 from lexsubcon.core.threads import CORES
 from lexsubcon.lexicon.brill import PARTS_OF_SPEECH, brill_pos
 from lexsubcon.models.hub import find_model
+from lexsubcon.models.int8.excerpts import Excerpts
 from lexsubcon.models.int8.prepared_model import PreparedModel
 from lexsubcon.models.loading import load_tokenizer
 from lexsubcon.models.slot_encoder import SlotEncoder
@@ -115,3 +118,18 @@ def test_brills_tagger_without_its_package_is_textblobs():
         instance = Instance("", text, start, start + len(word), "", "", "")
         assert brill_pos(instance) == PARTS_OF_SPEECH.get(tag[:2])
         start += len(word) + 1
+
+
+@pytest.mark.parametrize("role", ["paraphrase", "labse"])
+def test_an_excerpt_of_a_vocabulary_cuts_a_text_as_the_whole_does(role):
+    folder = find_model(getattr(load_config({}).similarity.encoders, role).english).folder()
+    excerpts = Excerpts(PreparedModel("encoder", folder).folder / "tokenizer.json")
+    own = load_tokenizer(folder)
+
+    @given(st.text(max_size=30) | st.text("abcehkostäčšž <>/#[]", max_size=60))
+    @example("Naš [MASK] <s> ##ing yö 東京 ☃\U0010fffd\U0010fffd ﬁne " + "a" * 120)
+    def check(text):
+        expected = own(text, add_special_tokens=False, return_offsets_mapping=True)
+        assert excerpts.encode(text) == (expected.input_ids, expected.offset_mapping)
+
+    check()
