@@ -59,8 +59,8 @@ def test_each_target_gets_what_suggest_gives_it(substituter):
 
 
 def test_min_score_drops_substitutes_and_then_their_targets(substituter):
-    every, sure = (substituter.suggest_all(HARD, min_score=least) for least in (None, 0.75))
-    expected = {e.target: [one for one in e.substitutes if one.confidence >= 0.75] for e in every}
+    every, sure = (substituter.suggest_all(HARD, min_score=least) for least in (None, 0.8))
+    expected = {e.target: [one for one in e.substitutes if one.confidence >= 0.8] for e in every}
     assert 0 < len(sure) < len(every)
     assert {e.target: e.substitutes for e in sure} == {k: v for k, v in expected.items() if v}
 

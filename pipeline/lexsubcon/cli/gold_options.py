@@ -61,7 +61,7 @@ def read_gold(options: argparse.Namespace) -> tuple[Reference, dict[str, Any] | 
         return dataset_reference(dataset, split, limit), scope
     if not dataset.has_gold:
         raise LexSubConError(f"{dataset.table.path} has no gold answers to score against")
-    from lexsubcon.api.user_cache import tagged_table  # loads torch
+    from lexsubcon.api.user_cache import tagged_table  # here, to keep --help quick
 
     return run_reference(tagged_table(config, dataset.table.path, limit), []), scope
 

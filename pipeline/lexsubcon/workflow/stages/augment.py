@@ -6,6 +6,7 @@ from typing import Any
 
 import polars as pl
 
+from lexsubcon.augmentation.augmenter import Augmenter
 from lexsubcon.augmentation.labelled_table import LabelledTable
 from lexsubcon.augmentation.variant_files import OUTCOME, with_rows, write_variants
 from lexsubcon.config import load_config
@@ -13,6 +14,7 @@ from lexsubcon.config.sections import Layout, Variation
 from lexsubcon.core.progress import Progress
 from lexsubcon.io import tables
 from lexsubcon.io.user_tables.formats import UserFile
+from lexsubcon.substitution.engine import Engine
 from lexsubcon.workflow.job import Job
 
 ROWS_PER_CHUNK = 32
@@ -24,10 +26,6 @@ def augment(
     job: Job, *, layout: Layout, variation: Variation, method: dict[str, Any], modules: list[str]
 ) -> None:
     """`method` has config keys. The engine imports `modules` by name, so the rule lists them."""
-    # These load torch, which the other stage doesn't need.
-    from lexsubcon.augmentation.augmenter import Augmenter
-    from lexsubcon.substitution.engine import Engine
-
     table = LabelledTable(job.path("labelled"), layout)
     engine = Engine(load_config(method), job.toolkit)
     augmenter = Augmenter(engine, variation)

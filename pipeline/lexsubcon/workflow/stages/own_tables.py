@@ -22,9 +22,11 @@ from lexsubcon.lexicon.varieties import is_british
 from lexsubcon.lexicon.wordnet import WordNet
 from lexsubcon.substitution.confidence import log_odds
 from lexsubcon.substitution.wording.answer_files import Answer, write_answers
+from lexsubcon.substitution.wording.checking import Checker
 from lexsubcon.substitution.wording.fitting import Slot
 from lexsubcon.substitution.wording.presenting import present
 from lexsubcon.substitution.wording.screening import Screen
+from lexsubcon.substitution.wording.tagging import Tagger
 from lexsubcon.workflow.job import Job
 
 ROWS_TAGGED_AT_ONCE = 128
@@ -46,8 +48,6 @@ def tagging(job: Job, *, only_labelled: bool, limit: int | None) -> None:
 
 
 def tagged(job: Job, targets: Mapping[str, Target]) -> Iterator[Slot]:
-    from lexsubcon.substitution.wording.tagging import Tagger  # loads torch
-
     tagger = Tagger(job.toolkit)
     for chunk in chunks(list(targets), ROWS_TAGGED_AT_ONCE, job.label):
         yield from tagger.tag({name: targets[name] for name in chunk})
@@ -82,8 +82,6 @@ def as_slots(table: pl.DataFrame) -> list[Slot]:
 
 
 def check_fit(job: Job, *, blend: Blend | None) -> None:
-    from lexsubcon.substitution.wording.checking import Checker  # loads torch
-
     instances, wordnet = job.table("instances"), job.toolkit.wordnet
     slots = as_slots(instances[slice(*job.bounds(len(instances)))])
     checker = Checker(job.toolkit, Screen(wordnet), Expressions(wordnet))

@@ -18,6 +18,8 @@ from lexsubcon.io.downloads import fetch
 from lexsubcon.io.manifest import DataFile
 from lexsubcon.similarity.overlaps import sense_overlap, substitute_overlap, substitute_profile
 from lexsubcon.similarity.pair_table import KEYS, as_contexts, as_pairs, as_table
+from lexsubcon.substitution.glosses import embed_glosses
+from lexsubcon.substitution.wording.tagging import Tagger
 from lexsubcon.workflow.job import Function, Job
 
 TARGETS_PER_CHUNK = 128
@@ -60,8 +62,6 @@ def pair_measures(
 
 
 def pair_targets(job: Job) -> None:
-    from lexsubcon.substitution.wording.tagging import Tagger  # loads torch
-
     contexts = as_contexts(job.table("pairs").filter(language="en"))
     targets = [Target(each.text, *span) for each in contexts for span in each.spans]
     tagger = Tagger(job.toolkit)
@@ -88,8 +88,6 @@ def overlaps(job: Job) -> None:
 
 
 def _gloss_vectors(job: Job) -> list[list[tuple[Floats, float]]]:
-    from lexsubcon.substitution.glosses import embed_glosses  # loads torch
-
     ranked = [
         [(job.toolkit.wordnet.synset(each["synset"]), each["probability"]) for each in senses]
         for senses in job.table("pool")["senses"]

@@ -9,7 +9,7 @@ ENTRIES_PER_CHUNK = 4096
 GLOSSES_PER_CHUNK = 4096
 RAREST_ZIPF = 3.0  # once in a million words
 
-# Each stage imports its own libraries, as NLTK and torch take seconds to load.
+# Each stage imports its own libraries, as NLTK takes seconds to load.
 
 
 def wordnet(job: Job, *, checksums: dict[str, str]) -> None:
