@@ -15,7 +15,7 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from fit_weights import as_written, training_rows
 from lexsubcon.api.user_cache import open_toolkit
-from lexsubcon.config import load_config
+from lexsubcon.config.library import library_config
 from lexsubcon.core.instances import Instance
 from lexsubcon.core.queries import Ask
 from lexsubcon.lexicon.inflection import TAGS, inflect
@@ -59,7 +59,7 @@ def made_cases(rows: list[dict], engine: Engine) -> None:
 
 
 def first_answers(rows: list[dict], engine: Engine) -> list[tuple[str, str, str]]:
-    """Each sentence, then with the ranker's first word, then with the checked first word."""
+    """Each sentence, then with the unchecked first word, then with the checked first word."""
     checking, check = [], Checker.check
 
     def timed(*arguments):
@@ -73,7 +73,7 @@ def first_answers(rows: list[dict], engine: Engine) -> list[tuple[str, str, str]
     rest = time.process_time() - started - sum(checking)
     print(f"the check adds {sum(checking) / rest:.0%} to {rest / len(rows):.3f} s a target")
     return [
-        (each.text, max(words, key=lambda one: one.features["learned"]).text, words[0].text)
+        (each.text, max(words, key=lambda one: one.score - one.features["fit"]).text, words[0].text)
         for each in answers
         if (words := each.substitutes)
     ]
@@ -97,8 +97,9 @@ def judge_grammar(triples: list[tuple[str, str, str]]) -> None:
 
 
 def main(count: int = 400) -> None:
-    config, rows = load_config({"features": ["learned"]}), training_rows("coinco")
+    config, rows = library_config("default", {}, {}, has_encoder=False), training_rows("coinco")
     engine = Engine(config, open_toolkit(config))
+    engine.warm_up()
     judge_grammar(first_answers(random.Random(1).sample(rows, count), engine))
     made_cases(random.Random(2).sample(rows, min(len(rows), 5 * count)), engine)
 

@@ -22,7 +22,7 @@ from lexsubcon.substitution.training.ranker_fitting import measure
 from training_tables import read_step, read_training_table
 from workflow_graph import planned
 
-TRAINED_WEIGHTS = (0, 0.3, 0.8)
+TRAINED_WEIGHTS = (0, 0.3, 1)
 OTHER_WEIGHTS = (0.1, 0.3)
 Tables = dict[str, pl.DataFrame]
 

@@ -392,7 +392,7 @@ def test_the_manuals_examples_print_what_they_show(command, page, capsys, substi
     assert programs
 
     def without_figures(shown):  # their last digits differ between CPUs
-        return re.sub(r"-?\d\.\d+", "#", shown).split()
+        return re.sub(r"-?\d+\.\d+", "#", shown).split()
 
     for step in "".join(sessions).split("$ ")[1:]:
         line, _, shown = step.partition("\n")
