@@ -41,7 +41,7 @@ class Engine:
         self._config, self.toolkit = config, toolkit
         self.wordnet, self.finder = toolkit.wordnet, TargetFinder(toolkit.wordnet)
         self._reach = max(config.window, WINDOW) * MAX_CHARACTERS_PER_WORD + LOOK_BACK
-        self._blend, self._warned = config.blend(), False
+        self._blend, self._warned, self._is_warm = config.blend(), False, False
         self._ranks_by_confidence = config.standardise and (
             config.weights == (self._blend or RANKER_ALONE).weights
         )
@@ -51,7 +51,9 @@ class Engine:
 
     def warm_up(self) -> None:
         """Loads every model, each of which would otherwise wait for its first use."""
-        self.suggest([Ask(locate(WARM_UP), 1)] * (UNPACKED_PASSES + 1))
+        if not self._is_warm:
+            self.suggest([Ask(locate(WARM_UP), 1)] * (UNPACKED_PASSES + 1))
+            self._is_warm = True
 
     def suggest(self, asks: Sequence[Ask]) -> list[Suggestion]:
         config, toolkit = self._config, self.toolkit

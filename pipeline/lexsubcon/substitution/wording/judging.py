@@ -68,8 +68,6 @@ def choose_forms(
 def with_contradiction(
     slot: Slot, judged: Mapping[str, Judgement], toolkit: Toolkit
 ) -> dict[str, Judgement]:
-    if not judged:
-        return {}
     model = toolkit.fast_model("entailment", PairClassifier)
     near = Slot(slot.instance.window(MEANING_WINDOW))
     pairs = [(near.instance.text, near.rewrite(each.word)) for each in judged.values()]
