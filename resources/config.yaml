@@ -45,6 +45,7 @@ validation:
   mode: exact
   layers: 4
   skip_layers: 0
+  target_weight: 0.33
 finetuning:
   dataset: null
   back_translations: null

@@ -104,6 +104,7 @@ rule validation:
         precision=setting("precision"),
         layers=by_setting("validation.mode", exact=setting("validation.layers")),
         skip_layers=by_setting("validation.mode", exact=setting("validation.skip_layers")),
+        target_weight=by_setting("validation.mode", exact=setting("validation.target_weight")),
     log:
         sharded("validation", "log"),
     benchmark:
@@ -147,6 +148,7 @@ rule trained_slot:
     input:
         instances=made_by("instances"),
         candidates=made_by("candidates"),
+        pool=made_by("pool"),
         models=pinned("trained_slot"),
         adapters=adapter("trained_slot"),
     output:
@@ -206,6 +208,7 @@ rule entailment:
         stage=stage("features.feature", rule="entailment"),
         score=code("substitution.features.entailment.score"),
         window=setting("window"),
+        precision=setting("precision"),
     log:
         sharded("entailment", "log"),
     benchmark:

@@ -218,8 +218,8 @@ def test_the_sentence_score_compares_the_two_sentences(toolkit, cosine, items):
     )
 
 
-@pytest.mark.parametrize("skip", [0, 3])
-def test_the_validation_score_weighs_each_tokens_cosine(toolkit, bert, tokenizer, items, skip):
+@pytest.mark.parametrize(("skip", "own"), [(0, None), (3, None), (0, 1 / 3)])
+def test_the_validation_score_weighs_each_tokens_cosine(toolkit, bert, tokenizer, items, skip, own):
     def encode(instance):
         ids, inside = tokenise(tokenizer, instance)
         output = bert(ids, output_hidden_states=True, output_attentions=True)
@@ -228,6 +228,10 @@ def test_the_validation_score_weighs_each_tokens_cosine(toolkit, bert, tokenizer
         groups = [*([i] for i in before), inside, *([i] for i in after)]
         heads = [head for layer in output.attentions for head in layer[0]]
         attention = sum(head[i] for head in heads for i in inside) / (len(heads) * len(inside))
+        if own:
+            attention[inside] = 0
+            attention *= (1 - own) / attention.sum()
+            attention[inside[0]] = own
         return [(states[group].mean(0), attention[group].sum()) for group in groups]
 
     expected = []
@@ -237,8 +241,8 @@ def test_the_validation_score_weighs_each_tokens_cosine(toolkit, bert, tokenizer
             pairs = zip(original, encode(substitution), strict=True)
             total = sum(w * cosine_similarity(old, new, dim=0) for (old, w), (new, _) in pairs)
             expected.append(float(total))
-    scores = validation.score(items, toolkit, layers=4, skip_layers=skip)["score"]
-    assert scores.to_list() == pytest.approx(expected, abs=1e-4)
+    scores = validation.score(items, toolkit, layers=4, skip_layers=skip, target_weight=own)
+    assert scores["score"].to_list() == pytest.approx(expected, abs=1e-4)
 
 
 def test_skipping_every_layer_is_refused(toolkit, items):

@@ -44,7 +44,7 @@ FEATURES = {
         "lexsubcon.substitution.features.validation",
         "How little the candidate changes the encoder's state for each word of the sentence.",
         models=("masked_lm",),
-        settings=("validation.layers", "validation.skip_layers"),
+        settings=("validation.layers", "validation.skip_layers", "validation.target_weight"),
     ),
     "learned": Feature(
         "lexsubcon.substitution.features.learned",
@@ -55,7 +55,8 @@ FEATURES = {
     "trained_slot": Feature(
         "lexsubcon.substitution.features.trained_slot",
         "How well the candidate takes the target's place, by an encoder trained on gold votes.",
-        models=("trained_slot",),
+        ("pool",),
+        ("trained_slot",),
     ),
     "trained_proposal": Feature(
         "lexsubcon.substitution.features.trained_proposal",

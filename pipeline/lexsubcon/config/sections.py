@@ -78,6 +78,7 @@ class Validation(Section):
     mode: Literal["exact", "slot"]
     layers: Count
     skip_layers: Annotated[int, Field(ge=0)]
+    target_weight: OrNull[Share]
 
 
 class Labels(Section):

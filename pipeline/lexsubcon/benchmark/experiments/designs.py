@@ -74,7 +74,7 @@ def _paper_method(config: Config, weights: Mapping[str, float], scale: str, **po
         standardise=False,
         pool={"mode": "mixup", "proposals": proposals, **pool},
         proposal={"scale": scale},
-        validation={"mode": "exact", "skip_layers": 0},
+        validation={"mode": "exact", "skip_layers": 0, "target_weight": None},
         outside={"candidates": None},
     )
 

@@ -9,10 +9,14 @@ from lexsubcon.substitution.features.items import Item, score_table
 
 
 def score(items: Sequence[Item], toolkit: Toolkit) -> pl.DataFrame:
-    scores: list[float] = []
-    for item in items:
-        (pool,) = item.tables["pool"]
-        lemmas = (word["lemma"] for word in pool["words"])
-        known = dict(zip(lemmas, pool["trained_proposal"], strict=True))
-        scores += [known[each.lemma] for each in item.substitutions]
-    return score_table(items, scores)
+    return score_table(items, [each for item in items for each in noted_scores(item)])
+
+
+def noted_scores(item: Item) -> list[float]:
+    """One for each candidate, or none if the proposer did not run."""
+    (pool,) = item.tables.get("pool", [{}])
+    if "trained_proposal" not in pool:
+        return []
+    lemmas = (word["lemma"] for word in pool["words"])
+    known = dict(zip(lemmas, pool["trained_proposal"], strict=True))
+    return [known[each.lemma] for each in item.substitutions]

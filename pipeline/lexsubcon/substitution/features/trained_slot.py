@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from lexsubcon.core.vectors import highest
 from lexsubcon.models.slot_encoder import SlotEncoder
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.substitution.features.items import Item, contenders_table
+from lexsubcon.substitution.features.trained_proposal import noted_scores
 
 ROLE = "trained_slot"
 LAYERS_READ = 5  # every other one of the last five
@@ -16,9 +18,9 @@ CONTENDERS, OTHERS_QUANTILE = 16, 0.25
 
 
 def score(items: Sequence[Item], toolkit: Toolkit) -> pl.DataFrame:
-    """It reads the pruner's best, and given words. The others get one rather low score."""
+    """It reads the likeliest words, and given words. The others get one rather low score."""
     encoder = toolkit.adapted_model(ROLE, SlotEncoder)
-    chosen = [_chosen(item.tables["candidates"]) for item in items]
+    chosen = [_chosen(item) for item in items]
     questions = [
         (item.instance, [item.substitutions[place].target for place in read])
         for item, (_, read) in zip(items, chosen, strict=True)
@@ -33,11 +35,18 @@ def score(items: Sequence[Item], toolkit: Toolkit) -> pl.DataFrame:
     return contenders_table(items, parts)
 
 
-def _chosen(rows: Sequence[Mapping[str, Any]]) -> tuple[list[int], list[int]]:
-    """The contenders' places, and those followed by the given words'."""
-    kept = (place for place, row in enumerate(rows) if row["kept"])
-    best = sorted(kept, key=lambda place: -rows[place]["prune_score"])[:CONTENDERS]
-    return best, best + [p for p, row in enumerate(rows) if row["given"] and p not in best]
+def _chosen(item: Item) -> tuple[list[int], list[int]]:
+    """The places of the best words that the pruner kept, and of all to read, with those first.
+
+    The pruner and the proposer choose together, as each misses words that the other likes.
+    """
+    rows = item.tables["candidates"]
+    kept = np.array([row["kept"] for row in rows])
+    opinions = map(np.array, filter(None, ([r["prune_score"] for r in rows], noted_scores(item))))
+    promise = np.sum([each / (each[kept].std() or 1) for each in opinions], axis=0)
+    best = highest(promise, kept, CONTENDERS).tolist()
+    more = ~kept & (promise > promise[best[-1]]) | [row["given"] for row in rows]
+    return best, best + [place for place in np.flatnonzero(more).tolist() if place not in best]
 
 
 def slot_scores(states: Any, centre: Any, head: Mapping[str, Any]) -> Any:

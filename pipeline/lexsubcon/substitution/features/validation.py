@@ -16,7 +16,12 @@ from lexsubcon.substitution.features.items import Item, score_table
 
 
 def score(
-    items: Sequence[Item], toolkit: Toolkit, *, layers: int, skip_layers: int = 0
+    items: Sequence[Item],
+    toolkit: Toolkit,
+    *,
+    layers: int,
+    skip_layers: int = 0,
+    target_weight: float | None = None,
 ) -> pl.DataFrame:
     lm = toolkit.model("masked_lm", MaskedLM)
     originals, substituted, owners = [], [], []
@@ -30,16 +35,16 @@ def score(
     # The attention takes one pass for an item, so only the states need to be fast.
     fast = toolkit.precision != "fp32" and lm.has_fast_runner
     encoder = toolkit.fast_model("masked_lm", _loader(skip_layers)) if fast or skip_layers else lm
-    attention = lm.attention(originals)
+    attention = zip(lm.attention(originals), originals, strict=True)
+    weights = [_weights(each, original, target_weight) for each, original in attention]
     references = {
-        owner: (_aligned(states, originals[owner]), _weights(attention[owner], originals[owner]))
+        owner: _aligned(states, originals[owner])
         for owner, states in encoder.states(originals, layers)
     }
     scores = [0.0] * len(substituted)
     for index, states in encoder.states(substituted, layers):
-        reference, weights = references[owners[index]]
-        cosines = cosine_similarity(reference, _aligned(states, substituted[index]), dim=-1)
-        scores[index] = float(weights @ cosines)
+        owner, aligned = owners[index], _aligned(states, substituted[index])
+        scores[index] = float(weights[owner] @ cosine_similarity(references[owner], aligned))
     return score_table(items, scores)
 
 
@@ -54,8 +59,11 @@ def _aligned(states: Tensor, encoding: Encoding) -> Tensor:
     return torch.cat([states[:start], states[start:end].mean(0, keepdim=True), states[end:]])
 
 
-def _weights(attention: Tensor, encoding: Encoding) -> Tensor:
-    """The target's attention to each aligned row. It sums to 1."""
+def _weights(attention: Tensor, encoding: Encoding, own: float | None) -> Tensor:
+    """The target's attention to each aligned row, or `own` for its own row. It sums to 1."""
     start, end = encoding.start, encoding.end
     given = attention[start:end].mean(0)
-    return torch.cat([given[:start], given[start:end].sum(0, keepdim=True), given[end:]])
+    attended = float(given[start:end].sum())
+    own = attended if own is None else own
+    given = given * (1 - own) / (1 - attended)
+    return torch.cat([given[:start], given.new_tensor([own]), given[end:]])
