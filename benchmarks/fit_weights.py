@@ -19,8 +19,9 @@ from lexsubcon.core.queries import Target
 from lexsubcon.io.manifest import read_manifest
 from lexsubcon.substitution.confidence import log_odds
 from lexsubcon.substitution.method import compute_tables
+from lexsubcon.substitution.wording import leeway
 from lexsubcon.substitution.wording.fitting import Form
-from lexsubcon.substitution.wording.judging import SLOPES, choose_forms, with_contradiction
+from lexsubcon.substitution.wording.judging import SLOPES, choose_forms
 from lexsubcon.substitution.wording.tagging import Tagger
 
 LABELS = Path(__file__).with_name("usable_words.tsv")
@@ -51,27 +52,29 @@ def measured() -> Iterator[dict]:
         words = tuple(filter(None, f"{good};{bad}".split(";")))
         (slot,) = tagger.tag({"": as_written(items[name, instance], words)})
         tables = compute_tables([slot.instance], toolkit, config, config.rating_features())
-        rated = log_odds(tables["candidates"], tables, blend)
-        odds, usable = dict(rated["candidate", "odds"].rows()), good.split(";")
+        read = tables["candidates"], tables["validation"]
+        rated = log_odds(tables["candidates"], tables, blend).hstack(leeway.measures(*read))
+        rated = rated.with_columns(leeway=leeway.leeway(*read))
+        rows, usable = rated.rows_by_key("candidate", named=True, unique=True), good.split(";")
         cased = str.capitalize if slot.instance.start == 0 else str
         forms = {c: [Form(cased(word), slot.instance.tag)] for c, word in slot.typed.items()}
-        for c, each in with_contradiction(
-            slot, choose_forms(slot, forms, toolkit), toolkit
-        ).items():
-            known = {"item": number, "usable": slot.typed[c] in usable, "odds": odds[c]}
+        for c, each in choose_forms(slot, forms, toolkit).items():
+            known = {"item": number, "usable": slot.typed[c] in usable, **rows[c]}
             yield {**known, "shift": each.shift, **{key: each.excess(key) for key in SLOPES}}
 
 
 def main() -> None:
     table = pl.DataFrame(measured(), infer_schema_length=None)
-    inputs = table.select("odds", *SLOPES, constant=1).to_numpy().astype(float)
+    in_use = {name: -slope for name, slope in SLOPES.items()} | leeway.WORTH
+    inputs = table.select("odds", *in_use, constant=1).to_numpy().astype(float)
     signs = np.where(table["usable"], 1, -1)
-    found = minimize(lambda w: np.logaddexp(0, -signs * (inputs @ w)).mean(), np.zeros(5)).x
-    for name, weight in zip(SLOPES, found[1:], strict=False):
-        print(f"{name}: fitted slope {-weight / found[0]:.2f}, in use {SLOPES[name]}")
+    first = np.zeros(inputs.shape[1])
+    found = minimize(lambda w: np.logaddexp(0, -signs * (inputs @ w)).mean(), first).x
+    for name, weight in zip(in_use, found[1:], strict=False):
+        print(f"{name}: fitted {weight / found[0]:.2f}, in use {in_use[name]}")
     for name, score in (
         ("unchecked", pl.col("odds")),
-        ("checked", pl.col("odds") + pl.col("shift")),
+        ("checked", pl.col("odds") + pl.col("leeway") + pl.col("shift")),
     ):
         firsts = table.with_columns(score=score).sort("score").group_by("item").last()
         sure = firsts.filter(pl.col("score") >= 0)

@@ -32,9 +32,9 @@ rule check_fit:
     input:
         instances=made_by("instances"),
         candidates=made_by("candidates"),
-        features=from_run(lambda run: {n: run.made_by(n) for n in run.config.rating_features()}),
+        features=from_run(lambda run: {n: run.made_by(n) for n in run.config.checking_features()}),
         wordnet=made_by("wordnet"),
-        models=from_run(lambda run: models_of(run, *run.config.checking_roles())),
+        models=pinned("masked_lm", "causal_lm"),
     output:
         table=sharded("check_fit"),
     params:

@@ -90,6 +90,10 @@ def test_the_right_form_is_offered_and_the_wrong_one_is_not(substituter, text, r
         ("I was very *disappointed* with it.", "pleased"),
         ("We stayed *together*.", "apart"),
         ("You *charged* me twice.", "paid"),
+        ("*Tighten* the screws by hand.", "Loosen"),
+        ("It was *emotionally* hard.", "physically"),
+        ("She is *pregnant* again.", "infertile"),
+        ("*Less* obviously, it also saves time.", "More"),
     ],
 )
 def test_no_opposite_is_among_the_first_three(substituter, text, opposite):

@@ -184,6 +184,13 @@ class Config(Section):
         """The listed features that the confidence comes from."""
         return ["learned", *self.trained()] if "learned" in self.features else []
 
+    def checking_features(self) -> list[str]:
+        """Those, and the slot scores if they are on the scale that the check was fitted to."""
+        rating, usual = self.rating_features(), _usual_config().models
+        names = ((getattr(self.models, r), getattr(usual, r)) for r in ("slot_encoder", "senses"))
+        is_usual = all(own.partition("@")[0] == fitted for own, fitted in names)
+        return [*rating, "validation"] if rating and is_usual else rating
+
     def blend(self) -> Blend | None:
         """How they give it, unless `learned` does so alone."""
         if len(names := self.rating_features()) < 2:
@@ -240,14 +247,10 @@ class Config(Section):
         """The hub models that `suggest` needs, for the pool, those features and the check."""
         declared = self.declared_features()
         roles = {role for name in self.computed() for role in declared[name].models}
-        return sorted({*self.pool_roles(), *roles, *self.checking_roles()} - {"finetuned_encoder"})
+        return sorted({*self.pool_roles(), *roles, "causal_lm"} - {"finetuned_encoder"})
 
     def pool_roles(self) -> list[str]:
         return ["masked_lm", "senses", *["trained_proposal"] * self.proposes]
-
-    def checking_roles(self) -> list[str]:
-        """The models that check a substitute's fit. The second only corrects a confidence."""
-        return ["causal_lm", *["entailment"] * ("learned" in self.features)]
 
     def options(self, feature: Feature) -> dict[str, Any]:
         return {key.rpartition(".")[2]: self.value(key) for key in feature.settings}

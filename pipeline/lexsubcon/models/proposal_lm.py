@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from lexsubcon.core.instances import Instance
 from lexsubcon.core.vectors import Floats, log_sum_exp
 from lexsubcon.models.runners import open_encoder
 from lexsubcon.models.sequences import TokenSequence
@@ -25,6 +26,12 @@ class ProposalLM(WordPieces):
 
     def embeddings(self, ids: Sequence[int]) -> Floats:
         return self._encoder.embeddings[list(ids)].astype(np.float32)
+
+    def masked(self, instance: Instance) -> TokenSequence:
+        """The sentence with one mask token for its target."""
+        (sentence,) = self.encode(instance, [instance.target])
+        ids, start, end = sentence.ids, sentence.start, sentence.end
+        return TokenSequence([*ids[:start], self.mask_id, *ids[end:]], [start])
 
     def predict(self, groups: Sequence[Sequence[TokenSequence]]) -> list[Floats]:
         """For each group, log-probabilities over the vocabulary at its wanted tokens, in order."""

@@ -13,9 +13,10 @@ from lexsubcon.lexicon.varieties import is_british
 from lexsubcon.models.int8.session import UNPACKED_PASSES
 from lexsubcon.models.sentence_encoder import SentenceEncoder
 from lexsubcon.models.toolkit import Toolkit
-from lexsubcon.substitution.confidence import RANKER_ALONE, log_odds
+from lexsubcon.substitution.confidence import RANKER_ALONE
 from lexsubcon.substitution.method import compute_tables, rank_tables
 from lexsubcon.substitution.suggestions import Suggestion
+from lexsubcon.substitution.wording.alternatives import Alternatives
 from lexsubcon.substitution.wording.checking import Checker, Need
 from lexsubcon.substitution.wording.fitting import LOOK_BACK
 from lexsubcon.substitution.wording.presenting import DEFAULT_TOP, present
@@ -45,8 +46,8 @@ class Engine:
         self._ranks_by_confidence = config.standardise and (
             config.weights == (self._blend or RANKER_ALONE).weights
         )
-        self._tagger = Tagger(toolkit)
-        screen = Screen(self.wordnet, blocked, allow_offensive)
+        self._tagger, self._read = Tagger(toolkit), config.checking_features()
+        screen = Screen(self.wordnet, blocked, allow_offensive, Alternatives(toolkit).hold)
         self._checker = Checker(toolkit, screen, self.finder.expressions)
 
     def warm_up(self) -> None:
@@ -61,8 +62,8 @@ class Engine:
         slots = self._tagger.tag({str(number): each.target for number, each in enumerate(asks)})
         instances = [slot.instance for slot in slots]
         tables = compute_tables(instances, toolkit, config, config.features)
-        odds = log_odds(tables["candidates"], tables, self._blend)
-        checks = self._checker.check(slots, tables["candidates"], odds, list(map(self._need, asks)))
+        features, needs = {name: tables[name] for name in self._read}, list(map(self._need, asks))
+        checks = self._checker.check(slots, tables["candidates"], features, self._blend, needs)
         ranking = rank_tables(tables, config)
         return list(present(slots, ranking, checks, config.weights, config.standardise, asks))
 

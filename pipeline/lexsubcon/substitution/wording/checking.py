@@ -8,22 +8,20 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from lexsubcon.config.adapters import Blend
 from lexsubcon.io.tables import rows_by_instance
 from lexsubcon.lexicon.expressions import Expressions
 from lexsubcon.models.toolkit import Toolkit
+from lexsubcon.substitution.confidence import log_odds
 from lexsubcon.substitution.ranking import KEYS, is_ranked
 from lexsubcon.substitution.wording.fitting import Form, Slot
-from lexsubcon.substitution.wording.judging import (
-    BONUS,
-    Judgement,
-    choose_forms,
-    with_contradiction,
-)
+from lexsubcon.substitution.wording.judging import BONUS, Judgement, choose_forms
+from lexsubcon.substitution.wording.leeway import leeway
 from lexsubcon.substitution.wording.poor_targets import holds_object, why_poor
 from lexsubcon.substitution.wording.screening import Screen
 
 CONTENDERS = 10  # the proposals that the language model reads
-LEADERS = 3  # the first of them, which the entailment model must have read too
+LEADERS = 3  # the first of them, whose opposites are left out like the target's
 # An expression is fixed if its rest loses this much after most of the likeliest substitutes.
 WITNESSES, BROKEN = 5, 2.0
 POOR_TARGETS_MOST = 0.19
@@ -56,13 +54,15 @@ class Checker:
         self,
         slots: Sequence[Slot],
         candidates: pl.DataFrame,
-        odds: pl.DataFrame | None,
+        features: Mapping[str, pl.DataFrame],
+        blend: Blend | None,
         needs: Sequence[Need] = (),
     ) -> pl.DataFrame:
-        """A row for each slot. Without `confidence.log_odds`, only the forms are chosen."""
+        """A row for each slot. Without the feature `learned`, only the forms are chosen."""
         table = candidates.select(*KEYS, ranked=is_ranked(candidates))
-        if odds is not None:
-            table = table.join(odds, on=KEYS, maintain_order="left")
+        if (odds := log_odds(candidates, features, blend)) is not None:
+            room = leeway(candidates, features.get("validation"))
+            table = table.with_columns(*odds["odds", "spread"], leeway=room)
         rows = rows_by_instance(table)
 
         def row(asked: tuple[Slot, Need | None]) -> dict[str, Any]:
@@ -82,7 +82,8 @@ class Checker:
         return {"warning": why_poor(slot.instance, self._toolkit.wordnet), "wordings": wordings}
 
     def _rated(self, slot: Slot, rows: Sequence[Mapping[str, Any]], need: Need) -> dict[str, Any]:
-        odds = {row["candidate"]: row["odds"] for row in rows if row["ranked"]}
+        unchecked = {row["candidate"]: row["odds"] for row in rows}
+        odds = {row["candidate"]: row["odds"] + row["leeway"] for row in rows if row["ranked"]}
         lemmas = sorted(odds, key=lambda lemma: -odds[lemma])
         hopeful = [each for each in lemmas if _chance(odds[each] + BONUS) >= need.least]
         # Past the contenders, a word's confidence depends on theirs. So does a fixed expression.
@@ -91,7 +92,7 @@ class Checker:
         ):
             lemmas = hopeful
         forms = dict(self._forms(slot, lemmas, need.top and max(CONTENDERS, need.top) + SPARE))
-        judged = self._judge(slot, forms, odds)
+        judged = self._judge(slot, forms)
         worst = min((each.shift for each in judged.values()), default=0)  # keeps the rest behind
         corrected = {c: odds[c] + (judged[c].shift if c in judged else worst) for c in forms}
         warning = why_poor(slot.instance, self._toolkit.wordnet) or self._why_fixed(slot, judged)
@@ -100,7 +101,7 @@ class Checker:
             confidence = (POOR_TARGETS_MOST if warning else 1) * _chance(value)
             value = math.log(confidence / (1 - confidence))
             word = judged.get(lemma, forms[lemma][0]).word
-            figures = {"shift": value - odds[lemma], "confidence": confidence}
+            figures = {"shift": value - unchecked[lemma], "confidence": confidence}
             wordings.append({"candidate": lemma, "word": word, **figures})
         spread = rows[0]["spread"] if rows else 1
         return {"warning": warning, "spread": spread, "wordings": wordings}
@@ -109,33 +110,26 @@ class Checker:
         self, slot: Slot, lemmas: Sequence[str], enough: int | None = None
     ) -> Iterator[tuple[str, list[Form]]]:
         """Of all given lemmas, or of the proposals that pass the screen and are no repeats."""
-        instance, wordnet, seen = slot.instance, self._toolkit.wordnet, set[Form]()
+        instance, wordnet, seen = slot.instance, self._toolkit.wordnet, dict[Form, str]()
         if instance.given:
             yield from ((lemma, slot.forms(lemma, wordnet)) for lemma in lemmas)
         elif not holds_object(instance, wordnet):
             for lemma in lemmas:
                 if enough and len(seen) >= enough and not _starts_with_be(lemma):
                     continue
-                forms = slot.forms(lemma, wordnet)
-                if forms[0] not in seen and self._screen.passes(lemma, instance, forms[0].word):
-                    seen.add(forms[0])
+                forms, best = slot.forms(lemma, wordnet), [*seen.values()][:LEADERS]
+                usual = forms[0]
+                if usual not in seen and self._screen.passes(lemma, instance, usual.word, best):
+                    seen[usual] = lemma
                     yield lemma, forms
 
-    def _judge(
-        self, slot: Slot, forms: Mapping[str, list[Form]], odds: Mapping[str, float]
-    ) -> dict[str, Judgement]:
-        """`forms` has the likeliest lemma first. All given ones are judged in full."""
-        toolkit = self._toolkit
+    def _judge(self, slot: Slot, forms: Mapping[str, list[Form]]) -> dict[str, Judgement]:
+        """`forms` has the likeliest lemma first. All given ones are judged."""
         if slot.instance.given:
-            return with_contradiction(slot, choose_forms(slot, forms, toolkit), toolkit)
+            return choose_forms(slot, forms, self._toolkit)
         read = [c for place, c in enumerate(forms) if place < CONTENDERS or _starts_with_be(c)]
         offered = {lemma: forms[lemma] + self._with_preposition(slot, lemma) for lemma in read}
-        judged = choose_forms(slot, offered, toolkit)
-        while True:
-            leaders = sorted(judged, key=lambda c: -odds[c] - judged[c].shift)[:LEADERS]
-            if not (new := {c: judged[c] for c in leaders if judged[c].contradiction is None}):
-                return judged
-            judged |= with_contradiction(slot, new, toolkit)
+        return choose_forms(slot, offered, self._toolkit)
 
     def _with_preposition(self, slot: Slot, lemma: str) -> list[Form]:
         """`talk about` for `discuss`."""

@@ -1,38 +1,33 @@
-"""What the models make of a substitute in its sentence, and what that does to its log-odds."""
+"""What a language model makes of a substitute in its sentence, and what that costs in log-odds."""
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from lexsubcon.lexicon.frequency import zipf
 from lexsubcon.models.causal_lm import CausalLM
-from lexsubcon.models.pair_classifier import PairClassifier
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.substitution.wording.fitting import Form, Slot
 
 CONTEXT_CHARACTERS = 100
-MEANING_WINDOW = 4  # words on each side
 OTHER_TAG_COST = 1.0  # in log-probability: the tagger is mostly right
 RARER_BY_WORD = 1.5  # on the Zipf scale, for each further word of a phrase
-SUREST = 0.9999
 # Past its tolerance, each measure costs log-odds at its slope: see benchmarks/fit_weights.py.
-TOLERANCES = {"arrival": 2.0, "sequel": 1.0, "contradiction": -2.0}
-SLOPES = {"arrival": 0.4, "sequel": 0.8, "contradiction": 0.45}
+TOLERANCES = {"arrival": 2.0, "sequel": 1.0}
+SLOPES = {"arrival": 0.4, "sequel": 0.8}
 BONUS = 0.6  # for a word that costs nothing, so that as many targets get a confident answer
 
 
 @dataclass(frozen=True)
 class Judgement:
-    """The first two are losses of log-probability, against the target's own."""
+    """The measures are losses of log-probability, against the target's own."""
 
     word: str
     arrival: float  # of the word itself, beyond what its rarity explains
     sequel: float  # of the next token that loses most
-    contradiction: float | None = None  # the log-odds that it contradicts the old sentence
 
     def excess(self, measure: str) -> float:
-        value = getattr(self, measure)
-        return 0 if value is None else max(0.0, float(value) - TOLERANCES[measure])
+        return max(0.0, float(getattr(self, measure)) - TOLERANCES[measure])
 
     @property
     def shift(self) -> float:
@@ -63,19 +58,6 @@ def choose_forms(
         return Judgement(word, own - rarity, max(following, default=0))
 
     return {lemma: judge(max(own, key=likelihood).word) for lemma, own in forms.items()}
-
-
-def with_contradiction(
-    slot: Slot, judged: Mapping[str, Judgement], toolkit: Toolkit
-) -> dict[str, Judgement]:
-    model = toolkit.fast_model("entailment", PairClassifier)
-    near = Slot(slot.instance.window(MEANING_WINDOW))
-    pairs = [(near.instance.text, near.rewrite(each.word)) for each in judged.values()]
-    logs = model.log_probabilities(pairs, model.label("contradiction"))
-    return {
-        lemma: replace(each, contradiction=log - math.log1p(-min(SUREST, math.exp(log))))
-        for (lemma, each), log in zip(judged.items(), logs, strict=True)
-    }
 
 
 def _zipf(phrase: str) -> float:

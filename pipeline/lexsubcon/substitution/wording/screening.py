@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 
 from lexsubcon.core.instances import Instance
 from lexsubcon.lexicon import inflection
+from lexsubcon.lexicon.opposites import Opposites
 from lexsubcon.lexicon.varieties import respelt
 from lexsubcon.lexicon.wordnet import Synset, WordNet
 
@@ -34,14 +35,18 @@ def _is_offensive(lemma: str, sense: Synset) -> bool:
 
 class Screen:
     def __init__(
-        self, wordnet: WordNet, blocked: Iterable[str] = (), allow_offensive: bool = False
+        self,
+        wordnet: WordNet,
+        blocked: Iterable[str] = (),
+        allow_offensive: bool = False,
+        are_alternatives: Callable[[str, str], bool] = lambda _lemma, _other: False,
     ) -> None:
-        self._wordnet = wordnet
+        self._wordnet, self._opposites = wordnet, Opposites(wordnet)
         self._blocked = {" ".join(word.lower().split()) for word in blocked}
-        self._allow_offensive = allow_offensive
+        self._allow_offensive, self._are_alternatives = allow_offensive, are_alternatives
 
-    def passes(self, lemma: str, instance: Instance, word: str) -> bool:
-        """`word` is the lemma as it would stand in the text."""
+    def passes(self, lemma: str, instance: Instance, word: str, better: Sequence[str] = ()) -> bool:
+        """`word` is the lemma as it would stand in the text. `better` has likelier proposals."""
         forms, word = inflection.forms(lemma, instance.pos), word.lower()
         own = {instance.target.lower(), *inflection.forms(instance.lemma, instance.pos)}
         if instance.pos == "v":
@@ -50,7 +55,7 @@ class Screen:
             return False
         forms |= {word, *(respelt(form, british) for form in forms for british in (True, False))}
         words = {*forms, *(part for form in forms for part in form.replace("-", " ").split())}
-        if words & self._blocked or self._is_opposite(lemma, instance):
+        if words & self._blocked or self._is_opposite(lemma, word, instance, better):
             return False
         return self._allow_offensive or not (
             {lemma, word, *lemma.split()} & listed_words()
@@ -81,21 +86,17 @@ class Screen:
         named = (self._wordnet.synset(name) for sense in slurs for name in sense.hypernyms)
         return any(instance.lemma in sense.lemmas for sense in named)
 
-    def _is_opposite(self, lemma: str, instance: Instance) -> bool:
-        """In some sense, and in none a synonym: `wicked` is both to `good`."""
-        theirs = self._with_similar(self._wordnet.senses(lemma, instance.pos))
-        own = self._senses(instance)
-        above = [self._wordnet.synset(name) for sense in own for name in sense.hypernyms]
-        opposites = {n for s in self._with_similar(own + above).values() for n in s.antonyms}
-        phrases = (each for s in own for n in s.antonyms for each in self._wordnet.synset(n).lemmas)
-        heads = {each.split()[0] for each in phrases if instance.pos == "v"}  # `pay` of `pay cash`
-        is_opposed = lemma in heads or not opposites.isdisjoint(theirs)
-        return is_opposed and not any(lemma in s.lemmas for s in own)
-
-    def _with_similar(self, senses: list[Synset]) -> dict[str, Synset]:
-        """An adjective like `chilly` has its antonym through the head of its cluster, `cold`."""
-        heads = [name for sense in senses if ".s." in sense.name for name in sense.similar]
-        return {each.name: each for each in (*senses, *map(self._wordnet.synset, heads))}
+    def _is_opposite(
+        self, lemma: str, word: str, instance: Instance, better: Sequence[str]
+    ) -> bool:
+        """WordNet has none for `pregnant`, but `infertile` is that of a better word, `fertile`."""
+        opposites, own, pos = self._opposites, instance.lemma, instance.pos
+        return not opposites.are_synonyms(own, lemma, pos) and (
+            opposites.are_distant(own, lemma, pos)
+            or any(opposites.are_listed(each, lemma, pos) for each in (own, *better))
+            or opposites.are_listed(instance.target.lower(), word, pos)  # `less` and `more`
+            or self._are_alternatives(own, lemma)
+        )
 
     def _senses(self, instance: Instance) -> list[Synset]:
         return self._wordnet.senses(instance.lemma, instance.pos)

@@ -27,7 +27,6 @@ from lexsubcon.lexicon.readings import (
 )
 from lexsubcon.lexicon.varieties import is_british
 from lexsubcon.models.proposal_lm import ProposalLM
-from lexsubcon.models.sequences import TokenSequence
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.substitution.wording.fitting import Slot
 from lexsubcon.substitution.wording.poor_targets import DETERMINER
@@ -78,11 +77,7 @@ class Tagger:
         return options
 
     def _predict(self, instances: Sequence[Instance]) -> list[Floats]:
-        groups = []
-        for instance in instances:
-            (sentence,) = self._lm.encode(instance.window(WINDOW), [instance.target])
-            masked = [*sentence.ids[: sentence.start], self._lm.mask_id]
-            groups.append([TokenSequence(masked + sentence.ids[sentence.end :], [sentence.start])])
+        groups = [[self._lm.masked(instance.window(WINDOW))] for instance in instances]
         return [rows[0] for rows in self._lm.predict(groups)]
 
     def _slot(

@@ -20,7 +20,7 @@ from lexsubcon.lexicon.expressions import Expressions
 from lexsubcon.lexicon.readings import candidate_lemma
 from lexsubcon.lexicon.varieties import is_british
 from lexsubcon.lexicon.wordnet import WordNet
-from lexsubcon.substitution.confidence import log_odds
+from lexsubcon.substitution.wording.alternatives import Alternatives
 from lexsubcon.substitution.wording.answer_files import Answer, write_answers
 from lexsubcon.substitution.wording.checking import Checker
 from lexsubcon.substitution.wording.fitting import Slot
@@ -84,11 +84,11 @@ def as_slots(table: pl.DataFrame) -> list[Slot]:
 def check_fit(job: Job, *, blend: Blend | None) -> None:
     instances, wordnet = job.table("instances"), job.toolkit.wordnet
     slots = as_slots(instances[slice(*job.bounds(len(instances)))])
-    checker = Checker(job.toolkit, Screen(wordnet), Expressions(wordnet))
-    candidates = job.table("candidates")
-    odds = log_odds(candidates, job.tables("features"), blend)
+    screen = Screen(wordnet, are_alternatives=Alternatives(job.toolkit).hold)
+    checker = Checker(job.toolkit, screen, Expressions(wordnet))
+    candidates, features = job.table("candidates"), job.tables("features")
     parts = (
-        checker.check(chunk, _rows_of(chunk, candidates), odds)
+        checker.check(chunk, _rows_of(chunk, candidates), features, blend)
         for chunk in chunks(slots, ROWS_TAGGED_AT_ONCE, job.label)
     )
     job.write(pl.concat(parts))
