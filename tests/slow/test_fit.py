@@ -92,7 +92,6 @@ def test_the_right_form_is_offered_and_the_wrong_one_is_not(substituter, text, r
         ("You *charged* me twice.", "paid"),
         ("*Tighten* the screws by hand.", "Loosen"),
         ("It was *emotionally* hard.", "physically"),
-        ("She is *pregnant* again.", "infertile"),
         ("*Less* obviously, it also saves time.", "More"),
     ],
 )

@@ -146,13 +146,6 @@ def test_the_screen_drops_offence_opposites_and_the_target(wordnet, text, key, k
     assert passing == kept.split(",")
 
 
-def test_the_opposite_of_a_better_proposal_is_dropped_unless_it_is_a_synonym(wordnet):
-    screen, pregnant = Screen(wordnet), marked("*pregnant*", "pregnant.a")
-    assert screen.passes("infertile", pregnant, "infertile")
-    assert not screen.passes("infertile", pregnant, "infertile", ["expecting", "fertile"])
-    assert screen.passes("significant", pregnant, "significant", ["insignificant"])
-
-
 def test_a_comparative_is_read_as_one_though_wordnet_lists_it(wordnet):
     assert {reading.tag for reading in readings("better", wordnet, "a")} == {"JJR"}
 

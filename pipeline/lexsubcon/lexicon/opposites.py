@@ -1,52 +1,50 @@
-"""Which words are opposites. WordNet lists few pairs, so its other links extend them."""
+"""Which words are opposites: by WordNet, and by a table that benchmarks/opposites.py makes."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from lexsubcon.core.locations import RESOURCES
 from lexsubcon.lexicon.wordnet import Synset, WordNet
+
+TABLE = RESOURCES / "opposites.tsv"
+TABLED_PARTS = ("v", "a", "r")  # for nouns, its method finds too many good substitutes
+
+
+def tabled(lemma: str) -> list[str]:
+    return _table().get(lemma, "").split()
+
+
+@cache
+def _table() -> dict[str, str]:
+    return dict(line.split("\t") for line in TABLE.read_text("utf-8").splitlines())
 
 
 class Opposites:
     def __init__(self, wordnet: WordNet) -> None:
         self._wordnet = wordnet
-        self._clusters = lru_cache(maxsize=20_000)(self._find_clusters)
-        self._distant = lru_cache(maxsize=1_000)(self._find_distant)
+        self._opposed = lru_cache(maxsize=1_000)(self._find_opposed)
 
-    def are_listed(self, lemma: str, other: str, pos: str) -> bool:
+    def hold(self, lemma: str, other: str, pos: str) -> bool:
         """In some sense, and in none synonyms: `wicked` is both to `good`."""
-        opposed = (name for each in self._clusters(lemma, pos) for name in each.antonyms)
-        return self._is_among(other, opposed, pos) and not self.are_synonyms(lemma, other, pos)
+        synsets, words = self._opposed(lemma, pos)
+        theirs = (each.name for each in self._with_heads(self._wordnet.senses(other, pos)))
+        is_synonym = any(other in sense.lemmas for sense in self._wordnet.senses(lemma, pos))
+        return not is_synonym and (other in words or not synsets.isdisjoint(theirs))
 
-    def are_distant(self, lemma: str, other: str, pos: str) -> bool:
-        """By a longer path, which now and then leads to a harmless word."""
-        opposed, heads = self._distant(lemma, pos)
-        return other in heads or self._is_among(other, opposed, pos)
-
-    def are_synonyms(self, lemma: str, other: str, pos: str) -> bool:
-        return any(other in sense.lemmas for sense in self._wordnet.senses(lemma, pos))
-
-    def _is_among(self, lemma: str, names: Iterable[str], pos: str) -> bool:
-        return not {each.name for each in self._clusters(lemma, pos)}.isdisjoint(names)
-
-    def _find_clusters(self, lemma: str, pos: str) -> list[Synset]:
-        """An adjective like `chilly` has its antonym through the head of its cluster, `cold`."""
+    def _find_opposed(self, lemma: str, pos: str) -> tuple[set[str], set[str]]:
+        """The names of synsets, and further words."""
         senses = self._wordnet.senses(lemma, pos)
+        own = self._with_heads(senses + self._follow(senses, "hypernyms"))
+        words = set(tabled(lemma) if pos in TABLED_PARTS else ())
+        if pos == "v":  # `pay` of `pay cash`
+            words |= {
+                w.split()[0] for each in self._follow(senses, "antonyms") for w in each.lemmas
+            }
+        return {name for each in own for name in each.antonyms}, words
+
+    def _with_heads(self, senses: list[Synset]) -> list[Synset]:
+        """An adjective like `chilly` has its antonym through the head of its cluster, `cold`."""
         return senses + self._follow((each for each in senses if ".s." in each.name), "similar")
 
-    def _find_distant(self, lemma: str, pos: str) -> tuple[set[str], set[str]]:
-        """Synsets, and the heads of such phrases as `pay cash`."""
-        senses = self._wordnet.senses(lemma, pos)
-        opposed = [
-            *self._follow(senses, "hypernyms", "antonyms"),
-            # `tighten`, `tightening`, `loosening`, `loosen`
-            *self._follow(senses[:1], "derived", "antonyms", "derived"),
-        ]
-        phrases = self._follow(senses, "antonyms") if pos == "v" else []
-        heads = {word.split()[0] for each in phrases for word in each.lemmas}
-        return {each.name for each in opposed}, heads
-
-    def _follow(self, synsets: Iterable[Synset], *links: str) -> list[Synset]:
-        for link in links:
-            names = {name for synset in synsets for name in getattr(synset, link)}
-            synsets = map(self._wordnet.synset, names)
-        return list(synsets)
+    def _follow(self, synsets: Iterable[Synset], link: str) -> list[Synset]:
+        return [self._wordnet.synset(name) for each in synsets for name in getattr(each, link)]

@@ -16,7 +16,6 @@ from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.substitution.confidence import RANKER_ALONE
 from lexsubcon.substitution.method import compute_tables, rank_tables
 from lexsubcon.substitution.suggestions import Suggestion
-from lexsubcon.substitution.wording.alternatives import Alternatives
 from lexsubcon.substitution.wording.checking import Checker, Need
 from lexsubcon.substitution.wording.fitting import LOOK_BACK
 from lexsubcon.substitution.wording.presenting import DEFAULT_TOP, present
@@ -47,7 +46,7 @@ class Engine:
             config.weights == (self._blend or RANKER_ALONE).weights
         )
         self._tagger, self._read = Tagger(toolkit), config.checking_features()
-        screen = Screen(self.wordnet, blocked, allow_offensive, Alternatives(toolkit).hold)
+        screen = Screen(self.wordnet, blocked, allow_offensive)
         self._checker = Checker(toolkit, screen, self.finder.expressions)
 
     def warm_up(self) -> None:

@@ -21,7 +21,6 @@ from lexsubcon.substitution.wording.poor_targets import holds_object, why_poor
 from lexsubcon.substitution.wording.screening import Screen
 
 CONTENDERS = 10  # the proposals that the language model reads
-LEADERS = 3  # the first of them, whose opposites are left out like the target's
 # An expression is fixed if its rest loses this much after most of the likeliest substitutes.
 WITNESSES, BROKEN = 5, 2.0
 POOR_TARGETS_MOST = 0.19
@@ -110,17 +109,16 @@ class Checker:
         self, slot: Slot, lemmas: Sequence[str], enough: int | None = None
     ) -> Iterator[tuple[str, list[Form]]]:
         """Of all given lemmas, or of the proposals that pass the screen and are no repeats."""
-        instance, wordnet, seen = slot.instance, self._toolkit.wordnet, dict[Form, str]()
+        instance, wordnet, seen = slot.instance, self._toolkit.wordnet, set[Form]()
         if instance.given:
             yield from ((lemma, slot.forms(lemma, wordnet)) for lemma in lemmas)
         elif not holds_object(instance, wordnet):
             for lemma in lemmas:
                 if enough and len(seen) >= enough and not _starts_with_be(lemma):
                     continue
-                forms, best = slot.forms(lemma, wordnet), [*seen.values()][:LEADERS]
-                usual = forms[0]
-                if usual not in seen and self._screen.passes(lemma, instance, usual.word, best):
-                    seen[usual] = lemma
+                forms = slot.forms(lemma, wordnet)
+                if forms[0] not in seen and self._screen.passes(lemma, instance, forms[0].word):
+                    seen.add(forms[0])
                     yield lemma, forms
 
     def _judge(self, slot: Slot, forms: Mapping[str, list[Form]]) -> dict[str, Judgement]:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
@@ -35,18 +35,14 @@ def _is_offensive(lemma: str, sense: Synset) -> bool:
 
 class Screen:
     def __init__(
-        self,
-        wordnet: WordNet,
-        blocked: Iterable[str] = (),
-        allow_offensive: bool = False,
-        are_alternatives: Callable[[str, str], bool] = lambda _lemma, _other: False,
+        self, wordnet: WordNet, blocked: Iterable[str] = (), allow_offensive: bool = False
     ) -> None:
         self._wordnet, self._opposites = wordnet, Opposites(wordnet)
         self._blocked = {" ".join(word.lower().split()) for word in blocked}
-        self._allow_offensive, self._are_alternatives = allow_offensive, are_alternatives
+        self._allow_offensive = allow_offensive
 
-    def passes(self, lemma: str, instance: Instance, word: str, better: Sequence[str] = ()) -> bool:
-        """`word` is the lemma as it would stand in the text. `better` has likelier proposals."""
+    def passes(self, lemma: str, instance: Instance, word: str) -> bool:
+        """`word` is the lemma as it would stand in the text."""
         forms, word = inflection.forms(lemma, instance.pos), word.lower()
         own = {instance.target.lower(), *inflection.forms(instance.lemma, instance.pos)}
         if instance.pos == "v":
@@ -55,7 +51,7 @@ class Screen:
             return False
         forms |= {word, *(respelt(form, british) for form in forms for british in (True, False))}
         words = {*forms, *(part for form in forms for part in form.replace("-", " ").split())}
-        if words & self._blocked or self._is_opposite(lemma, word, instance, better):
+        if words & self._blocked or self._is_opposite(lemma, word, instance):
             return False
         return self._allow_offensive or not (
             {lemma, word, *lemma.split()} & listed_words()
@@ -86,17 +82,10 @@ class Screen:
         named = (self._wordnet.synset(name) for sense in slurs for name in sense.hypernyms)
         return any(instance.lemma in sense.lemmas for sense in named)
 
-    def _is_opposite(
-        self, lemma: str, word: str, instance: Instance, better: Sequence[str]
-    ) -> bool:
-        """WordNet has none for `pregnant`, but `infertile` is that of a better word, `fertile`."""
-        opposites, own, pos = self._opposites, instance.lemma, instance.pos
-        return not opposites.are_synonyms(own, lemma, pos) and (
-            opposites.are_distant(own, lemma, pos)
-            or any(opposites.are_listed(each, lemma, pos) for each in (own, *better))
-            or opposites.are_listed(instance.target.lower(), word, pos)  # `less` and `more`
-            or self._are_alternatives(own, lemma)
-        )
+    def _is_opposite(self, lemma: str, word: str, instance: Instance) -> bool:
+        """As they are written too: `less` and `more` are forms of `little` and `much`."""
+        pairs = {(instance.lemma, lemma), (instance.target.lower(), word)}
+        return any(self._opposites.hold(*pair, instance.pos) for pair in pairs)
 
     def _senses(self, instance: Instance) -> list[Synset]:
         return self._wordnet.senses(instance.lemma, instance.pos)

@@ -20,7 +20,6 @@ from lexsubcon.lexicon.expressions import Expressions
 from lexsubcon.lexicon.readings import candidate_lemma
 from lexsubcon.lexicon.varieties import is_british
 from lexsubcon.lexicon.wordnet import WordNet
-from lexsubcon.substitution.wording.alternatives import Alternatives
 from lexsubcon.substitution.wording.answer_files import Answer, write_answers
 from lexsubcon.substitution.wording.checking import Checker
 from lexsubcon.substitution.wording.fitting import Slot
@@ -84,8 +83,7 @@ def as_slots(table: pl.DataFrame) -> list[Slot]:
 def check_fit(job: Job, *, blend: Blend | None) -> None:
     instances, wordnet = job.table("instances"), job.toolkit.wordnet
     slots = as_slots(instances[slice(*job.bounds(len(instances)))])
-    screen = Screen(wordnet, are_alternatives=Alternatives(job.toolkit).hold)
-    checker = Checker(job.toolkit, screen, Expressions(wordnet))
+    checker = Checker(job.toolkit, Screen(wordnet), Expressions(wordnet))
     candidates, features = job.table("candidates"), job.tables("features")
     parts = (
         checker.check(chunk, _rows_of(chunk, candidates), features, blend)
