@@ -16,9 +16,10 @@ from lexsubcon.models.sequences import TokenSequence
 class SentenceEncoder:
     def __init__(self, folder: Path, device: str, precision: str = "fp32") -> None:
         self._model: Any
+        self.prepared: Path | None = None
         if precision == "int8":
             self._model = Int8Encoder(prepared := PreparedModel("sentence_encoder", folder))
-            self._longest = prepared.facts["longest"]
+            self.prepared, self._longest = prepared.folder, prepared.facts["longest"]
             self._batcher = self._batcher_of_kept = Batcher(TOKENS_AT_ONCE)
         else:
             from lexsubcon.models.loading import load_sentence_transformer  # loads torch

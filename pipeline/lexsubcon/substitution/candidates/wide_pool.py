@@ -1,8 +1,8 @@
 """The wide pool. No clue names a word, so what is learned from them carries over to new targets."""
 
 from collections.abc import Callable, Mapping, Sequence
-from operator import call
-from os.path import commonprefix
+from itertools import takewhile
+from operator import call, eq
 from typing import Any
 
 import numpy as np
@@ -120,8 +120,12 @@ def _surface_clues(instance: Instance, target: Words, words: Words) -> dict[str,
         "pos": list(inflection.TAGS).index(instance.pos),
         "letters": [len(word) for word in words.lemma],
         "spaces": [word.count(" ") for word in words.lemma],
-        "shared_prefix": [len(commonprefix([word, lemma])) for word in words.lemma],  # noqa: RUF071
+        "shared_prefix": [_shared_prefix(word, lemma) for word in words.lemma],
         "holds_target": [lemma in word for word in words.lemma],
         "in_context": [not context.isdisjoint(forms) for forms in words.forms],
     }
     return {name: np.full(len(words.lemma), each, np.float64) for name, each in clues.items()}
+
+
+def _shared_prefix(word: str, other: str) -> int:
+    return sum(takewhile(bool, map(eq, word, other)))

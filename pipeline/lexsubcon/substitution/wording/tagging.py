@@ -9,14 +9,16 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from inspect import getfile
 
 import numpy as np
 
 from lexsubcon.core.instances import Instance
 from lexsubcon.core.queries import Target
 from lexsubcon.core.vectors import Floats, highest
-from lexsubcon.lexicon import inflection
+from lexsubcon.io.lookup import Entries, Lookup
+from lexsubcon.io.prepared import checksum, code_version
+from lexsubcon.lexicon import dictionary, inflection
 from lexsubcon.lexicon.brill import brill_pos
 from lexsubcon.lexicon.readings import (
     Reading,
@@ -26,6 +28,7 @@ from lexsubcon.lexicon.readings import (
     readings_of_lemma,
 )
 from lexsubcon.lexicon.varieties import is_british
+from lexsubcon.models.hub import model_identity
 from lexsubcon.models.proposal_lm import ProposalLM
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.substitution.wording.fitting import Slot
@@ -49,7 +52,9 @@ class Tagger:
         self._lm = toolkit.fast_model("masked_lm", ProposalLM)
         self._words = list(self._lm.vocabulary)
         self._tokens = np.array(list(self._lm.vocabulary.values()))
-        self._tag_shares = lru_cache(maxsize=100_000)(self._compute_tag_shares)
+        code = code_version(*map(getfile, (known_readings, inflection, dictionary)))
+        sources = checksum(toolkit.files["wordnet"]), model_identity(toolkit.folders["masked_lm"])
+        self._tag_shares = Lookup("tag_shares", [sources, code], self._all_tag_shares)
 
     def tag(self, targets: Mapping[str, Target]) -> list[Slot]:
         """A slot for each target, whose key becomes the instance's id."""
@@ -120,17 +125,18 @@ class Tagger:
         votes: dict[str, float] = defaultdict(float)
         for row in highest(scores, np.isfinite(scores), VOTERS):
             if self._words[row] != own_word:
-                for tag, share in self._tag_shares(self._words[row]).items():
+                for tag, share in self._tag_shares.get(self._words[row]).items():
                     votes[tag] += share * float(np.exp(scores[row] / TEMPERATURE))
         total = sum(votes.values()) or 1
         return {tag: vote / total for tag, vote in votes.items()}
 
-    def _compute_tag_shares(self, word: str) -> dict[str, float]:
-        found = known_readings(word, self._wordnet)
-        shares: dict[str, float] = defaultdict(float)
-        for reading, count in found.items():
-            shares[reading.tag] += count / (sum(found.values()) + DOUBT)
-        return shares
+    def _all_tag_shares(self) -> Entries:
+        for word in self._words:
+            found = known_readings(word, self._wordnet)
+            shares: dict[str, float] = defaultdict(float)
+            for reading, count in found.items():
+                shares[reading.tag] += count / (sum(found.values()) + DOUBT)
+            yield word, shares
 
 
 def _other_tags(chosen: Reading, options: Mapping[Reading, float], word: str) -> tuple[str, ...]:
