@@ -7,7 +7,7 @@ rule augment:
         labelled=given_file("augmentation.table"),
         wordnet=made_by("wordnet"),
         word_table=made_by("word_table"),
-        opposites=OPPOSITES,
+        opposites=given_file(lambda run: OPPOSITES),
         ranker=given_file("ranker_file"),
         adapters=from_run(lambda run: run.config.adapter_files()),
         models=from_run(lambda run: models_of(run, *run.config.hub_roles())),

@@ -51,7 +51,7 @@ if COMMAND_LINE.starts_jobs:
 RESULTS = str(CONFIG.results_folder)
 CACHE = str(CONFIG.cache_folder)
 REPORT_ASSETS = sorted((RESOURCES / "report").glob("*.*"))
-OPPOSITES = given_file(lambda run: RESOURCES / "opposites.tsv")
+OPPOSITES = RESOURCES / "opposites.tsv"
 TABLES = ["instances", "pool", "candidates", *(f"features/{name}" for name in CONFIG.features)]
 WITH_GOLD_FILE = [
     name for name, each in DATASETS.items() if each.gets_gold_file(Path(RESULTS, name, "gold.txt"))

@@ -34,7 +34,7 @@ rule check_fit:
         candidates=made_by("candidates"),
         features=from_run(lambda run: {n: run.made_by(n) for n in run.config.checking_features()}),
         wordnet=made_by("wordnet"),
-        opposites=OPPOSITES,
+        opposites=given_file(lambda run: OPPOSITES),
         models=pinned("causal_lm"),
     output:
         table=sharded("check_fit"),
