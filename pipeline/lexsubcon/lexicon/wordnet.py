@@ -112,6 +112,10 @@ class WordNet:
     def hyponyms(self, lemma: str, pos: str) -> list[str]:
         return _words(self.synset(name) for s in self.senses(lemma, pos) for name in s.hyponyms)
 
+    def sisters(self, lemma: str, pos: str) -> list[str]:
+        parents = (self.synset(name) for s in self.senses(lemma, pos) for name in s.hypernyms)
+        return _words(self.synset(name) for parent in parents for name in parent.hyponyms)
+
     def _read_synset(self, name: str) -> Synset:
         return Synset(*self._lookup.get(name))
 

@@ -29,6 +29,8 @@ class Search:
         self._vocabulary, self._target, self._readings = vocabulary, target, readings
         words = vocabulary.words
         self._allowed = vocabulary.others(own_forms)
+        # `spectacles` is an entry in the plural, and a synonym only of others like it.
+        self._allowed_synonyms = vocabulary.others(own_forms, not target.is_base_form[0])
         self._scores = self._direct_scores(words)
         best = self._top("blend", BEST_WORDS)
         weights = np.exp((self._scores["blend"][best] - self._scores["blend"][best[0]]) / 2)
@@ -44,7 +46,8 @@ class Search:
         """Lemmas, each with the first source that offers it."""
         offers = {}
         for relation in RELATIONS:
-            related = self._vocabulary.in_synsets(neighbourhood.synsets(relation)) & self._allowed
+            related = self._vocabulary.in_synsets(neighbourhood.synsets(relation))
+            related &= self._allowed_synonyms if relation == "synonym" else self._allowed
             if relation == "hyponym":  # there can be thousands, so only the masked LM's words
                 related &= np.isfinite(self._scores["blend"])
             offers[relation] = np.flatnonzero(related)

@@ -98,9 +98,9 @@ class Vocabulary:
         self._synsets = ragged["synsets"].explode().to_numpy()
         self._owners = np.repeat(np.arange(len(ragged)), ragged["synsets"].list.len())
 
-    def others(self, forms: Iterable[str]) -> NDArray[np.bool_]:
+    def others(self, forms: Iterable[str], inflected_too: bool = False) -> NDArray[np.bool_]:
         """For each word, whether it may be proposed for a target that has these forms."""
-        allowed = self.words.is_base_form.copy()
+        allowed = self.words.is_base_form | inflected_too
         allowed[[self.rows[form] for form in forms if form in self.rows]] = False
         return allowed
 

@@ -1,4 +1,4 @@
-"""How much room a target leaves for any substitute. It moves all of their log-odds alike.
+"""How much room a target leaves for any substitute. Little room lowers all their log-odds alike.
 
 The ranker learned from annotators, who gave words for every target, however loosely they fitted.
 """
@@ -21,8 +21,9 @@ def measures(candidates: pl.DataFrame, slot_scores: pl.DataFrame) -> pl.DataFram
 
 
 def leeway(candidates: pl.DataFrame, slot_scores: pl.DataFrame | None) -> pl.Series:
-    """What it adds to each candidate's log-odds. Without slot scores, nothing."""
+    """For each candidate's log-odds: 0 or less, as a roomy target's near misses fit no better."""
     if slot_scores is None:
         return pl.zeros(len(candidates), eager=True)
     terms = (WORTH[name] * (pl.col(name) - USUAL[name]) for name in WORTH)
-    return measures(candidates, slot_scores).select(pl.sum_horizontal(terms)).to_series()
+    room = measures(candidates, slot_scores).select(pl.sum_horizontal(terms)).to_series()
+    return room.clip(upper_bound=0)

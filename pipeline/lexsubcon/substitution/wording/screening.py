@@ -49,6 +49,8 @@ class Screen:
             own.add(instance.lemma.split()[0])  # `call` is what is left of `call off`
         if {respelt(lemma, False), respelt(word, False)} & {respelt(each, False) for each in own}:
             return False
+        if instance.target.lower() in forms:  # `pant` would come back as `pants`
+            return False
         forms |= {word, *(respelt(form, british) for form in forms for british in (True, False))}
         words = {*forms, *(part for form in forms for part in form.replace("-", " ").split())}
         if words & self._blocked or self._is_opposite(lemma, word, instance):

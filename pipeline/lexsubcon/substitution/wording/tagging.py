@@ -7,7 +7,7 @@ Brill's tagger and each reading's frequency weigh in too.
 import math
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from inspect import getfile
 
@@ -41,6 +41,7 @@ TEMPERATURE = 2.0
 PRIOR_WEIGHT, VOTES_WEIGHT, BRILL_WEIGHT = 0.5, 0.7, 1.5
 CLEAR_LEAD = 2.5  # on 1,500 of its items, the votes overturned no reading that led by this
 UNSEEN_SHARE = 0.01
+FAR_LIKELIER = math.log(100)
 DOUBT = 2  # in SemCor counts; WordNet lists even `it` and `in` as nouns, but with none
 COPULA = re.compile(r"\b(?:is|are|was|were|be|been) \Z")
 FINITE = ("VB", "VBD", "VBZ")
@@ -108,16 +109,27 @@ class Tagger:
         return Slot(instance, _other_tags(reading, options, blank.target.lower()), typed, british)
 
     def _has_own_meaning(self, plural: Reading, chosen: Reading, prediction: Floats) -> bool:
-        """`glasses` is a word of its own where `spectacles` is likelier than any kind of glass."""
+        """`glasses` is a word of its own where `spectacles` is likelier than any kind of glass.
+
+        Both may be unlikely, so it also must not be a place where `bottles` is far likelier.
+        """
         wordnet, tokens = self._wordnet, self._lm.vocabulary
 
-        def support(lemma: str) -> float:
-            kin = {*wordnet.synonyms(lemma, "n"), *wordnet.hyponyms(lemma, "n")}
+        def support(lemma: str, *relations: Callable[[str, str], list[str]]) -> float:
+            kin = {word for related in relations for word in related(lemma, "n")}
             forms = {inflection.inflect(each, "NNS") for each in kin} - {plural.lemma}
             return max((prediction[tokens[each]] for each in forms if each in tokens), default=-99)
 
+        def lead(*relations: Callable[[str, str], list[str]]) -> float:
+            return support(plural.lemma, *relations) - support(chosen.lemma, *relations)
+
         is_used = any(sense.count(plural.lemma) for sense in wordnet.senses(plural.lemma, "n"))
-        return chosen.tag == "NNS" and is_used and support(plural.lemma) > support(chosen.lemma)
+        return (
+            chosen.tag == "NNS"
+            and is_used
+            and lead(wordnet.synonyms, wordnet.hyponyms) > 0
+            and lead(wordnet.sisters) > -FAR_LIKELIER
+        )
 
     def _votes(self, prediction: Floats, own_word: str) -> dict[str, float]:
         """Each tag's share of the likeliest words."""
