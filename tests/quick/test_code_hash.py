@@ -55,7 +55,7 @@ def test_a_package_file_holds_no_code_that_the_hash_would_miss():
         ("core/instances.py", '"""A word', '# Note\n"""One word', set()),
         ("substitution/ranking.py", "1e-9", "1e-8", {"rank"}),
         ("substitution/features/gloss.py", "else 0.0", "else 0.5", {"gloss"}),
-        ("substitution/features/validation.py", "dim=-1", "dim=1", set()),
+        ("substitution/features/validation.py", "mean(0, ", "mean(-2, ", set()),
         (
             "substitution/features/slot.py",
             "import numpy as np",

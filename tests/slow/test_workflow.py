@@ -120,7 +120,7 @@ def test_a_features_code_reruns_only_that_feature(finished):
         assert tables.read(scores)["score"].to_list() == pytest.approx((2 * before).to_list())
     assert finished.run().rules == RESULT_RULES
     with finished.edited(
-        "pipeline/lexsubcon/substitution/features/validation.py", "dim=-1", "dim=1"
+        "pipeline/lexsubcon/substitution/features/validation.py", "mean(0, ", "mean(-2, "
     ):
         assert finished.would_run() == {"validation"} | RESULT_RULES
 
