@@ -51,7 +51,7 @@ def _common_glosses(toolkit: Toolkit) -> dict[str, Any]:
     def write(folder: Path) -> None:
         words = (wordnet.senses(*each) for each in wordnet.entries() if _is_common(each[0]))
         glosses = {each.row: each.gloss for senses in words if senses[1:] for each in senses}
-        rows, vectors = sorted(glosses, key=lambda row: len(glosses[row])), []
+        rows, vectors = sorted(glosses, key=lambda row: len(glosses[row])), list[Floats]()
         for chunk in chunks([glosses[row] for row in rows], GLOSSES_PER_CHUNK, "glosses"):
             vectors += map(encoder.embed(chunk).__getitem__, chunk)
         places = np.full(len(wordnet.texts), -1, np.int32)

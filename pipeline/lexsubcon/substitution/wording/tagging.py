@@ -53,7 +53,7 @@ class Tagger:
         self._lm = toolkit.fast_model("masked_lm", ProposalLM)
         self._words = list(self._lm.vocabulary)
         self._tokens = np.array(list(self._lm.vocabulary.values()))
-        code = code_version(*map(getfile, (known_readings, inflection, dictionary)))
+        code = code_version(getfile(known_readings), getfile(inflection), getfile(dictionary))
         sources = checksum(toolkit.files["wordnet"]), model_identity(toolkit.folders["masked_lm"])
         self._tag_shares = Lookup("tag_shares", [sources, code], self._all_tag_shares)
 
