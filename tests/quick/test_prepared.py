@@ -12,6 +12,7 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from safetensors.numpy import save_file
 from wordfreq import top_n_list, zipf_frequency
 
 from lexsubcon.config import load_config
@@ -52,6 +53,16 @@ def test_of_many_that_need_a_folder_one_makes_it(prepare, writes):
         (folder,) = set(threads.map(prepare, [1] * 6))
     assert (len(writes), (folder / "weights").read_text()) == (1, "sound")
     assert prepare(2) != folder
+
+
+@pytest.mark.parametrize("umask", [0o022, 0o007, 0o077])
+def test_weights_may_be_read_by_whoever_the_umask_allows(cache, umask):
+    before = os.umask(umask)
+    try:
+        folder = prepared("model", 1, lambda draft: save_file({"a": np.ones(2)}, draft / "weights"))
+    finally:
+        os.umask(before)
+    assert (folder / "weights").stat().st_mode & 0o777 == 0o666 & ~umask
 
 
 @pytest.mark.parametrize(

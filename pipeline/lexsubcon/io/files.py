@@ -23,9 +23,13 @@ def written_atomically(path: Path) -> Iterator[Path]:
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=_draft_prefix(path)) as scratch:
             draft = Path(scratch, path.name)
+            usual = _mode_of_new_file(draft)
             yield draft
-            # A network disk may report that it is full only now.
             for written in filter(Path.is_file, Path(scratch).rglob("*")):
+                # onnx and safetensors ignore the umask, so colleagues could not read a model.
+                if written.stat().st_mode != usual:
+                    written.chmod(usual)
+                # A network disk may report that it is full only now.
                 with written.open("r+b") as file:
                     os.fsync(file)
             if draft.is_dir() and path.is_dir():
@@ -37,6 +41,14 @@ def remove_drafts(path: Path) -> None:
     """What a killed writer of `path` left behind."""
     for scratch in path.parent.glob(f"{glob.escape(_draft_prefix(path))}*"):
         shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _mode_of_new_file(path: Path) -> int:
+    """The umask itself can't be read without changing it for every thread."""
+    path.touch()
+    mode = path.stat().st_mode
+    path.unlink()
+    return mode
 
 
 def _draft_prefix(path: Path) -> str:
