@@ -61,6 +61,7 @@ def test_a_word_that_nobody_uses_there_is_not_confident(substituter):
         ("Useful *tips*.", "advice", "advices"),
         ("The *facts* are here.", "details", "informations"),
         ("The *cattle* were sold.", "cows", "cow"),
+        ("She polished her *glasses*.", "lenses", "drinks"),
         ("She polished her *glasses*.", "spectacles", "drinks"),
         ("We drank three *glasses* of milk.", "cups", "spectacles"),
         ("He wore baggy *pants*.", "slacks", "pants"),
