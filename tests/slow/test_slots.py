@@ -11,6 +11,8 @@ from transformers import (
     BertForMaskedLM,
     DistilBertConfig,
     DistilBertForMaskedLM,
+    ModernBertConfig,
+    ModernBertForMaskedLM,
 )
 
 from lexsubcon.core.errors import LexSubConError
@@ -119,6 +121,41 @@ def test_int8_predictions_are_close_to_the_masked_lms_own():
     for precision, tolerance in (("fp32", 1e-3), ("int8", 0.6)):
         ((found,),) = ProposalLM(folder, "cpu", precision).predict([[sequence]])
         np.testing.assert_allclose(found[likeliest], expected[likeliest], atol=tolerance)
+
+
+@pytest.fixture(scope="module")
+def modern_bert(tiny, tmp_path_factory):
+    """Its second and third layers see two tokens to each side."""
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "intermediate_size": 48, "num_attention_heads": 2}
+    ids = {f"{name}_token_id": 0 for name in ("pad", "bos", "eos", "cls", "sep")}
+    config = ModernBertConfig(
+        vocab_size=30522, num_hidden_layers=4, local_attention=4, **sizes, **ids
+    )
+    model, folder = ModernBertForMaskedLM(config).eval(), tmp_path_factory.mktemp("modern")
+    for weight in model.parameters():
+        if weight.ndim > 1:  # large, so that attention matters
+            torch.nn.init.normal_(weight, std=0.2)
+    model.save_pretrained(folder)
+    AutoTokenizer.from_pretrained(tiny.encoder).save_pretrained(folder)
+    return model, folder
+
+
+@pytest.mark.parametrize(("precision", "tolerance"), [("fp32", 1e-3), ("int8", 0.1)])
+def test_modern_bert_keeps_its_rotary_positions_and_its_window(modern_bert, precision, tolerance):
+    model, folder = modern_bert
+    ids = list(range(2000, 2012))
+    with torch.no_grad():
+        expected = model(torch.tensor([ids])).logits[0].log_softmax(-1).numpy()
+    (found,) = ProposalLM(folder, "cpu", precision).predict([[TokenSequence(ids, slice(None))]])
+    assert np.abs(found - expected).mean() < tolerance
+
+
+def test_in_int8_modern_bert_has_the_very_same_states_in_any_company(modern_bert):
+    encoder = SlotEncoder(modern_bert[1], "cpu", "int8")
+    questions = [(TARGET, WORDS), (marked("*Run*", "run.v"), WORDS[:1]), (TARGET, WORDS[::-1])] * 2
+    for question, together in zip(questions, encoder.states(questions), strict=True):
+        np.testing.assert_array_equal(*encoder.states([question]), together)
 
 
 def test_int8_sentence_vectors_are_close_to_fp32_and_the_same_in_any_batch():

@@ -31,9 +31,13 @@ def merged_adapter(model: Any, rank: int) -> Iterator[None]:
     adapted.merge_and_unload()
 
 
+def blocks_of(encoder: Any) -> Any:
+    return encoder.layers if encoder.config.model_type == "modernbert" else encoder.encoder.layer
+
+
 def upper_layers(encoder: Any) -> list[str]:
     """The linear layers above the lowest sixth, which gains little and is quicker frozen."""
-    blocks = encoder.encoder.layer
+    blocks = blocks_of(encoder)
     upper = set(blocks[len(blocks) // 6 :].modules())
     named = encoder.named_modules()
     return [name for name, each in named if each in upper and isinstance(each, torch.nn.Linear)]

@@ -10,11 +10,11 @@ from transformers import AutoModel, AutoModelForMaskedLM
 
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.vectors import Floats, as_array
-from lexsubcon.models.adapters import merge_adapter
+from lexsubcon.models.adapters import blocks_of, merge_adapter
 from lexsubcon.models.batching import Batcher
 from lexsubcon.models.int8.kinds import ARCHITECTURES, can_run
 from lexsubcon.models.loading import load_model, load_tokenizer
-from lexsubcon.models.sequences import Collator, TokenSequence, max_tokens
+from lexsubcon.models.sequences import HIDDEN, Collator, TokenSequence, max_tokens
 from lexsubcon.models.wordpieces import whole_words
 
 # On a CPU each sequence runs alone, so that not even its last bit depends on another.
@@ -46,14 +46,25 @@ class TorchRunner:
         batch = self._collate(sequences)
         device, dtype = encoder.device, encoder.dtype
         segments = torch.from_numpy(batch.segments).to(device)
+        positions = torch.from_numpy(batch.positions).to(device)
+        bias = torch.from_numpy(batch.bias).to(device, dtype)
         output = encoder(
             inputs_embeds=torch.from_numpy(batch.embeddings).to(device, dtype),
-            position_ids=torch.from_numpy(batch.positions).to(device),
-            attention_mask=torch.from_numpy(batch.bias).to(device, dtype),
+            position_ids=positions,
+            attention_mask=_by_kind_of_layer(bias, positions, encoder.config),
             output_hidden_states=True,
             **({"token_type_ids": segments} if batch.segments.any() else {}),
         )
         return list(output.hidden_states)
+
+
+def _by_kind_of_layer(bias: torch.Tensor, positions: torch.Tensor, config: Any) -> Any:
+    """Given one bias for all layers, ModernBERT would ignore its sliding window."""
+    if config.model_type != "modernbert":
+        return bias
+    distance = (positions[:, None, :, None] - positions[:, None, None]).abs()
+    near_only = bias.masked_fill(distance > config.sliding_window, float(HIDDEN))
+    return {"full_attention": bias, "sliding_attention": near_only}
 
 
 class TorchEncoder(TorchRunner):
@@ -99,7 +110,7 @@ def load_encoder(
                 f"the kinds {', '.join(ARCHITECTURES)}; this is {model.config.model_type} with "
                 f"{depth} layers"
             )
-        del model.base_model.encoder.layer[depth - skip_layers :]
+        del blocks_of(model.base_model)[depth - skip_layers :]
     return model, merge_adapter(adapter, model.base_model) if adapter else {}
 
 

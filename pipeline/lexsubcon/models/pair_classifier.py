@@ -10,7 +10,7 @@ from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.vectors import Floats, as_array, dots, log_sum_exp
 from lexsubcon.models.batching import TOKENS_PER_BATCH, Batcher
 from lexsubcon.models.int8.encoder import Int8Encoder
-from lexsubcon.models.int8.kinds import can_run, read_config
+from lexsubcon.models.int8.kinds import CLASSIFIERS, can_run, read_config
 from lexsubcon.models.int8.prepared_model import PreparedModel
 from lexsubcon.models.sequences import TokenSequence, max_tokens
 
@@ -18,7 +18,7 @@ from lexsubcon.models.sequences import TokenSequence, max_tokens
 class PairClassifier:
     def __init__(self, folder: Path, device: str, precision: str = "fp32") -> None:
         """Any precision but int8, and any model that can't have it, means fp32."""
-        in_int8 = precision == "int8" and can_run(read_config(folder))
+        in_int8 = precision == "int8" and can_run(read_config(folder), CLASSIFIERS)
         self._folder = folder
         self._model = _InInt8(folder) if in_int8 else _InTorch(folder, device)
         self._encode([("", "")])  # it sets the tokenizer up, which threads must not do at once

@@ -54,7 +54,8 @@ def token_ids(tokenizer: Any, texts: list[str]) -> Any:
 
 def whole_words(tokenizer: Any) -> dict[str, int]:
     """The lower-case words that are one piece, with their token ids."""
-    pieces = tokenizer.batch_decode([[token] for token in range(len(tokenizer))])
+    tokens = [[token] for token in range(len(tokenizer))]
+    pieces = tokenizer.batch_decode(tokens, clean_up_tokenization_spaces=False)
     words = sorted({word for word in map(str.strip, pieces) if word.isalpha() and word.islower()})
     encoded = token_ids(tokenizer, [f" {word}" for word in words])
     return {

@@ -60,7 +60,11 @@ class Int8Encoder:
             batch = self._collate(sequences)
         else:
             batch = _end_to_end([self._collate([each]) for each in sequences])
-        embeddings = batch.embeddings + arrays["positions"][batch.positions]
+        embeddings, rotary = batch.embeddings, {}
+        if "positions" in arrays:
+            embeddings += arrays["positions"][batch.positions]
+        else:
+            rotary = {"positions": batch.positions}
         if "segments" in arrays:
             embeddings += arrays["segments"][batch.segments]
         count, length, width = embeddings.shape
@@ -72,6 +76,7 @@ class Int8Encoder:
             bias=batch.bias,
             shape=self._model.head_shape(count, length),
             rows=rows,
+            **rotary,
         )
         ends = np.cumsum(list(map(len, wanted)))
         return np.split(states.reshape(-1, len(rows), width), ends[:-1], axis=1)

@@ -1,15 +1,18 @@
 """The models that can run in int8."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-ARCHITECTURES = ("bert", "roberta", "xlm-roberta", "mpnet")
+CLASSIFIERS = ("bert", "roberta", "xlm-roberta", "mpnet")
+ARCHITECTURES = (*CLASSIFIERS, "modernbert")
+ACTIVATIONS = ("hidden_act", "hidden_activation", "classifier_activation")
 
 
-def can_run(config: Mapping[str, Any]) -> bool:
-    return config.get("model_type") in ARCHITECTURES and config.get("hidden_act", "gelu") == "gelu"
+def can_run(config: Mapping[str, Any], kinds: Collection[str] = ARCHITECTURES) -> bool:
+    has_gelu = all(config.get(key, "gelu") == "gelu" for key in ACTIVATIONS)
+    return config.get("model_type") in kinds and has_gelu
 
 
 def read_config(folder: Path) -> dict[str, Any]:

@@ -14,7 +14,10 @@ from lexsubcon.models.hub import is_snapshot, model_identity
 from lexsubcon.models.int8.tokenizer import Tokenizer
 
 MODELS = Path(__file__).parents[1]
-WRITERS = ("int8/graphs", "int8/preparing", "adapters", "floating", "sequences", "wordpieces")
+WRITERS = (
+    *("int8/architectures", "int8/graphs", "int8/preparing"),
+    *("adapters", "floating", "sequences", "wordpieces"),
+)
 
 logger = logging.getLogger(__name__)
 _one_at_a_time = Lock()  # it takes much memory, and threads can't import torch side by side

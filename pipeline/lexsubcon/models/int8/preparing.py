@@ -14,7 +14,7 @@ from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.vectors import as_array
 from lexsubcon.io.prepared import write_arrays
 from lexsubcon.models.floating import load_encoder, prediction_head
-from lexsubcon.models.int8 import graphs
+from lexsubcon.models.int8 import architectures, graphs
 from lexsubcon.models.int8.kinds import ARCHITECTURES, can_run
 from lexsubcon.models.loading import load_model, load_sentence_transformer, load_tokenizer
 from lexsubcon.models.sequences import Collator, max_tokens
@@ -35,7 +35,7 @@ def masked_lm(draft: Path, folder: Path, adapter: Path | None, skip_layers: int)
     model, head = load_encoder(folder, "cpu", True, adapter, skip_layers)
     tokenizer = load_tokenizer(folder)
     outliers = _write_encoder(draft, model, tokenizer, head)
-    graphs.write_decoder(draft / "decoder.onnx", prediction_head(model), outliers)
+    architectures.write_decoder(draft / "decoder.onnx", prediction_head(model), outliers)
     (draft / "words.json").write_text(json.dumps(whole_words(tokenizer)), encoding="utf-8")
 
 
@@ -77,7 +77,7 @@ def gpt2(draft: Path, folder: Path, *_: object) -> None:
     model.lm_head.weight = torch.nn.Parameter(torch.from_numpy(centred))
     model.lm_head.bias = torch.nn.Parameter(torch.zeros(len(centred)))
     probe = tokenizer(PROBE, add_special_tokens=False)["input_ids"]
-    graphs.write_gpt2(draft / "model.onnx", model, graphs.find_outliers(model, probe))
+    architectures.write_gpt2(draft / "model.onnx", model, graphs.find_outliers(model, probe))
     write_arrays(
         draft, {"words": words.astype(np.float16), "mean": words.mean(0), "positions": places}
     )
@@ -104,12 +104,13 @@ def _write_encoder(
             f"{base.config.name_or_path} is not: set the config key 'precision' to full"
         )
     outliers = graphs.find_outliers(model, tokenizer(PROBE)["input_ids"])
-    graphs.write_encoder(draft / "model.onnx", base, outliers, every_layer)
+    architectures.write_encoder(draft / "model.onnx", base, outliers, every_layer)
     collator, embeddings = Collator.of(base), base.embeddings
+    places = getattr(embeddings, "position_embeddings", None)
     segments = getattr(embeddings, "token_type_embeddings", None)
     arrays = {
         "words": collator.words.astype(np.float16),  # far finer than int8, at half the size
-        "positions": as_array(embeddings.position_embeddings.weight),
+        "positions": places and as_array(places.weight),
         "segments": segments and as_array(segments.weight),
         "offset_bias": collator.offset_bias,
     }
