@@ -44,6 +44,7 @@ rule train_proposer:
         back_translation=from_run(Run.translations_for_adapters),
         wordnet=made_by("wordnet"),
         word_table=made_by("word_table"),
+        opposites=given_file(lambda run: OPPOSITES),
         models=pinned("trained_proposal", "masked_lm", "senses"),
     output:
         table=cached("train_proposer"),

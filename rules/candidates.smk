@@ -7,6 +7,7 @@ rule pool:
         gloss_table=only_if(lambda run: run.uses_gloss_table, made_by("gloss_table")),
         models=from_run(lambda run: models_of(run, *run.pool_roles)),
         adapters=only_if(lambda run: run.proposes, adapter("trained_proposal")),
+        opposites=only_if(lambda run: run.proposes, given_file(lambda run: OPPOSITES)),
     output:
         table=sharded("pool"),
     params:

@@ -16,11 +16,12 @@ from lexsubcon.io import tables
 from lexsubcon.lexicon.inflection import inflect
 from lexsubcon.models.slot_encoder import SlotEncoder
 from lexsubcon.models.toolkit import Toolkit
+from lexsubcon.substitution.candidates.decoys import Decoys
 from lexsubcon.substitution.candidates.proposer import propose
 from lexsubcon.substitution.candidates.word_table import describe
 from lexsubcon.substitution.features import trained_slot
 from lexsubcon.substitution.features.items import make_items
-from lexsubcon.substitution.method import compute_tables
+from lexsubcon.substitution.method import compute_tables, rank_instances
 from lexsubcon.substitution.training import adapter_training, loop
 from lexsubcon.substitution.training.adapter_training import Course, Lesson
 from support import marked
@@ -138,6 +139,37 @@ def test_a_phrase_is_not_favoured_for_holding_the_target():
     scores = dict(found["trained_proposal"]["candidate", "score"].rows())
     assert scores["postpone"] > scores["cancel out"]
     assert scores["call off"] > scores["eat"]
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "decoys", "others"),
+    [
+        ("too *tight*", "tight.a", "loose,tightly,tightfisted", "snug,tight fitting,tidy"),
+        ("the *imports*", "import.n", "export,importation", "shipment"),
+        ("its *color*", "color.n", "colour", "hue,cold"),
+        ("a *grey* sky", "grey.a", "gray", "dreary"),
+        ("who *lives* here", "live.v", "life,die", "reside,live in"),
+        ("*well* made", "well.r", "good,badly", "carefully"),
+        ("they *go* on", "go.v", "went,stop", "gossip,move"),
+        ("to *vlog*", "vlog.v", "vlogger", "film"),
+    ],
+)
+def test_opposites_and_words_of_the_same_stem_are_decoys(wordnet, text, key, decoys, others):
+    words = np.array(f"{decoys},{others}".split(","))
+    assert list(words[Decoys(marked(text, key), wordnet).among(words)]) == decoys.split(",")
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "decoy"),
+    [
+        ("They approved duty-free treatment for *imports* of watches.", "import.n", "export"),
+        ("Please change the *color* of the walls.", "color.n", "colour"),
+    ],
+)
+def test_the_ranking_puts_no_decoy_first(text, key, decoy):
+    config = load_config({"features": ["learned", *TRAINERS]})
+    ranked = rank_instances([marked(text, key)], open_toolkit(config), config)["candidate"]
+    assert ranked.index_of(decoy) > 0
 
 
 @pytest.mark.parametrize("preset", ["default", "large"])

@@ -1,6 +1,6 @@
 """Which words are opposites: by WordNet, and by a table that benchmarks/opposites.py makes."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 
 from lexsubcon.core.locations import RESOURCES
@@ -22,29 +22,38 @@ def _table() -> dict[str, str]:
 class Opposites:
     def __init__(self, wordnet: WordNet) -> None:
         self._wordnet = wordnet
-        self._opposed = lru_cache(maxsize=1_000)(self._find_opposed)
+        self._known = lru_cache(maxsize=1_000)(self.of)
 
     def hold(self, lemma: str, other: str, pos: str) -> bool:
-        """In some sense, and in none synonyms: `wicked` is both to `good`."""
-        synsets, words = self._opposed(lemma, pos)
-        theirs = (each.name for each in self._with_heads(self._wordnet.senses(other, pos)))
-        is_synonym = any(other in sense.lemmas for sense in self._wordnet.senses(lemma, pos))
-        return not is_synonym and (other in words or not synsets.isdisjoint(theirs))
+        """`other` may be an inflected form."""
+        is_entry = self._wordnet.has(other, pos)
+        entry = other if is_entry else self._wordnet.lemmatise(other, pos)
+        return not self._known(lemma, pos).isdisjoint([other, entry])
 
-    def _find_opposed(self, lemma: str, pos: str) -> tuple[set[str], set[str]]:
-        """The names of synsets, and further words."""
+    def of(self, lemma: str, pos: str) -> set[str]:
+        """In some sense, and in none synonyms: `wicked` is both to `good`.
+
+        An adjective like `chilly` has its antonym through the head of its cluster, `cold`.
+        """
         senses = self._wordnet.senses(lemma, pos)
-        own = self._with_heads(senses + self._follow(senses, "hypernyms"))
-        words = set(tabled(lemma) if pos in TABLED_PARTS else ())
+        own = senses + self._follow(senses, "hypernyms")
+        own += self._follow((each for each in own if _is_satellite(each.name)), "similar")
+        opposed = self._follow(own, "antonyms")
+        opposed += self._follow(opposed, "similar", _is_satellite)
+        words = {word for each in opposed for word in each.lemmas}
+        words.update(tabled(lemma) if pos in TABLED_PARTS else ())
         if pos == "v":  # `pay` of `pay cash`
             words |= {
                 w.split()[0] for each in self._follow(senses, "antonyms") for w in each.lemmas
             }
-        return {name for each in own for name in each.antonyms}, words
+        return words.difference(*(sense.lemmas for sense in senses))
 
-    def _with_heads(self, senses: list[Synset]) -> list[Synset]:
-        """An adjective like `chilly` has its antonym through the head of its cluster, `cold`."""
-        return senses + self._follow((each for each in senses if ".s." in each.name), "similar")
+    def _follow(
+        self, synsets: Iterable[Synset], link: str, wanted: Callable[[str], bool] = bool
+    ) -> list[Synset]:
+        names = {name for each in synsets for name in getattr(each, link)}
+        return [self._wordnet.synset(name) for name in filter(wanted, names)]
 
-    def _follow(self, synsets: Iterable[Synset], link: str) -> list[Synset]:
-        return [self._wordnet.synset(name) for each in synsets for name in getattr(each, link)]
+
+def _is_satellite(name: str) -> bool:
+    return ".s." in name

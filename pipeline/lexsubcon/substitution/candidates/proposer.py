@@ -18,6 +18,7 @@ from lexsubcon.models.proposal_lm import ProposalLM
 from lexsubcon.models.sequences import TokenSequence
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.models.wordpieces import WordPieces
+from lexsubcon.substitution.candidates.decoys import Decoys
 from lexsubcon.substitution.candidates.word_table import Vocabulary, Words, vocabularies
 
 ROLE = "trained_proposal"
@@ -27,6 +28,8 @@ USUAL_ZIPF, USUAL_LOG_PROBABILITY = 4.0, -8.0
 # Training favours short, common words, which fit loosely anywhere. These even that out.
 ZIPF_COST, PIECES_BONUS, PHRASE_BONUS = 0.6, 2.0, 2.0
 OWN_RANK = 1000
+DECOY_COST = 3.0  # training sees too few decoys to unlearn them
+SHORTLIST = 3  # times as many words as are wanted, since decoys drop out
 
 
 @dataclass(frozen=True)
@@ -83,9 +86,10 @@ class Proposals:
         vocabulary: Vocabulary,
         spellings: Spellings,
         target: Words,
+        decoys: Decoys,
         state: Floats,
     ) -> None:
-        self._lm, self._vocabulary = lm, vocabulary
+        self._lm, self._vocabulary, self._decoys = lm, vocabulary, decoys
         (self._prediction,) = lm.decode(state[None])
         # Nothing in training lowers the target's own piece, which would lift `cancel out`.
         if len(own := lm.pieces(list(target.lemma))[0]) == 1:
@@ -96,13 +100,15 @@ class Proposals:
         self._total = log_sum_exp(self._logits)
 
     def best(self, count: int) -> list[str]:
-        rows = highest(self._logits, np.isfinite(self._logits), count)
-        return list(self._vocabulary.words.lemma[rows])
+        rows = highest(self._logits, np.isfinite(self._logits), SHORTLIST * count)
+        lemmas = self._vocabulary.words.lemma[rows]
+        logits = self._logits[rows] - DECOY_COST * self._decoys.among(lemmas)
+        return list(lemmas[highest(logits, np.isfinite(logits), count)])
 
     def scores(self, words: Words) -> Floats:
-        """Log-probabilities, in a softmax over the vocabulary."""
+        """Log-probabilities, in a softmax over the vocabulary, less the cost of a decoy."""
         scores: Floats = self._logits_of(words, Spellings.of(words, self._lm)) - self._total
-        return scores
+        return scores - DECOY_COST * self._decoys.among(words.lemma)
 
     def _logits_of(self, words: Words, spellings: Spellings) -> Floats:
         spelt: Floats = spellings.logits(self._prediction, self._lm.head["kinds"])
@@ -119,7 +125,8 @@ def propose(instances: Sequence[Instance], toolkit: Toolkit) -> list[Proposals]:
         instance = instances[place]
         vocabulary = vocabularies(toolkit)[instance.pos]
         target = vocabulary.look_up([instance.lemma], toolkit)
-        return Proposals(lm, vocabulary, spellings[instance.pos], target, states[place][0])
+        decoys, state = Decoys(instance, toolkit.wordnet), states[place][0]
+        return Proposals(lm, vocabulary, spellings[instance.pos], target, decoys, state)
 
     return toolkit.map(answer, range(len(instances)))
 
