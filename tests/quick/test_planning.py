@@ -101,7 +101,8 @@ def test_the_adapters_are_trained_on_the_rankers_own_tables_and_rest_on_no_adapt
     keys = {step.key for step in found}
     assert {step.key for step in planned("train_ranker", "coinco")[1:]} < keys
     assert [step.rule for step in found].count("instances") == 1
-    assert not any(step.given for step in found)
+    given = {(step.rule, name) for step in found for name in step.given}
+    assert given == {("train_proposer", "opposites")}
     held_out = [step.params["held_out"] for step in found if step.rule == "train_proposer"]
     assert held_out == [0, None]
 
