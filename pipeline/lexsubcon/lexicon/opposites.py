@@ -1,6 +1,6 @@
 """Which words are opposites: by WordNet, and by a table that benchmarks/opposites.py makes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from lexsubcon.core.locations import RESOURCES
@@ -37,9 +37,9 @@ class Opposites:
         """
         senses = self._wordnet.senses(lemma, pos)
         own = senses + self._follow(senses, "hypernyms")
-        own += self._follow((each for each in own if _is_satellite(each.name)), "similar")
+        own += self._follow(_satellites(own), "similar")
         opposed = self._follow(own, "antonyms")
-        opposed += self._follow(opposed, "similar", _is_satellite)
+        opposed += _satellites(self._follow(opposed, "similar"))
         words = {word for each in opposed for word in each.lemmas}
         words.update(tabled(lemma) if pos in TABLED_PARTS else ())
         if pos == "v":  # `pay` of `pay cash`
@@ -48,12 +48,9 @@ class Opposites:
             }
         return words.difference(*(sense.lemmas for sense in senses))
 
-    def _follow(
-        self, synsets: Iterable[Synset], link: str, wanted: Callable[[str], bool] = bool
-    ) -> list[Synset]:
-        names = {name for each in synsets for name in getattr(each, link)}
-        return [self._wordnet.synset(name) for name in filter(wanted, names)]
+    def _follow(self, synsets: Iterable[Synset], link: str) -> list[Synset]:
+        return [self._wordnet.synset(name) for each in synsets for name in getattr(each, link)]
 
 
-def _is_satellite(name: str) -> bool:
-    return ".s." in name
+def _satellites(synsets: Iterable[Synset]) -> list[Synset]:
+    return [each for each in synsets if ".s." in each.name]

@@ -20,7 +20,7 @@ class Decoys:
     def __init__(self, instance: Instance, wordnet: WordNet) -> None:
         opposites = Opposites(wordnet).of(instance.lemma, instance.pos)
         self._words = opposites | _same_word(instance, wordnet)
-        self._stem = instance.lemma[:STEM_LETTERS] if instance.lemma[STEM_LETTERS - 1 :] else None
+        self._stem = instance.lemma[:STEM_LETTERS] if len(instance.lemma) >= STEM_LETTERS else None
 
     def among(self, lemmas: Iterable[str]) -> NDArray[np.bool_]:
         return np.array([each in self._words or self._has_stem(each) for each in lemmas], np.bool_)
