@@ -46,6 +46,7 @@ validation:
   layers: 4
   skip_layers: 0
   target_weight: 0.33
+  slot_depth: 1.0
 finetuning:
   dataset: null
   back_translations: null

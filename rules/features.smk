@@ -105,6 +105,7 @@ rule validation:
         layers=by_setting("validation.mode", exact=setting("validation.layers")),
         skip_layers=by_setting("validation.mode", exact=setting("validation.skip_layers")),
         target_weight=by_setting("validation.mode", exact=setting("validation.target_weight")),
+        slot_depth=by_setting("validation.mode", slot=setting("validation.slot_depth")),
     log:
         sharded("validation", "log"),
     benchmark:

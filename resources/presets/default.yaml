@@ -18,14 +18,14 @@ precision: fast
 features: [proposal, gloss, sentence, validation, learned, trained_slot, trained_proposal]
 # The paper's four don't improve on the others: see docs/results.md.
 weights:
-  {proposal: 0, gloss: 0, sentence: 0, validation: 0, learned: 1, trained_slot: 0.3, trained_proposal: 1}
+  {proposal: 0, gloss: 0, sentence: 0, validation: 0, learned: 1, trained_slot: 0.3, trained_proposal: 1.3}
 standardise: true
 
 pool: {mode: wide}
 candidates: {count: 40}
 proposal: {scale: log}
 gloss: {context: original}
-validation: {mode: slot}
+validation: {mode: slot, slot_depth: 0.67}  # the upper layers tell the ranker nothing more
 finetuning:
   back_translations: 100
   epochs: 1

@@ -2,4 +2,4 @@
 extends: default
 models: {trained_proposal: FacebookAI/roberta-large}
 features: [proposal, gloss, sentence, validation, learned, trained_slot, trained_proposal, entailment]
-weights: {entailment: 0.1}
+weights: {trained_proposal: 1, entailment: 0.1}

@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 from lexsubcon.config import load_config
 from lexsubcon.core.errors import LexSubConError
+from lexsubcon.substitution.ranker.file import RankerFile
 
 
 def test_strings_are_coerced_and_partial_sections_merge():
@@ -11,6 +14,14 @@ def test_strings_are_coerced_and_partial_sections_merge():
     assert config.models.translator.stand_in is None
     assert config.models.translator.fr_es == "Helsinki-NLP/opus-mt-fr-es"
     assert config.limit == 7
+
+
+def test_a_ranker_keeps_the_depth_that_it_was_built_with(tmp_path):
+    named, usual = {"ranker": str(tmp_path / "ranker.json")}, load_config({})
+    assert load_config(named).validation == usual.validation  # it is yet to be built
+    stored = RankerFile.read(usual.ranker_file)
+    replace(stored, settings={"validation.slot_depth": 0.25}).write(tmp_path / "ranker.json")
+    assert load_config(named).validation.slot_depth == 0.25
 
 
 def test_paper_has_no_stand_in():

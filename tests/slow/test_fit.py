@@ -181,10 +181,12 @@ def test_one_pass_for_all_fillers_gives_what_a_pass_for_each_does():
         expected.append([logs[1:-3].sum(), *logs[-3:]])
     for precision, tolerance in (("fp32", 1e-3), ("int8", 0.8)):
         reader = CausalLM(folder, "cpu", precision)
-        found = reader.score("They ", fillers, " the man of it.")
+        found = reader.score("They ", fillers, " the man of it.", 3)
         assert found[:3] == pytest.approx(np.array(expected), abs=tolerance)
-        alone = reader.score("They ", fillers[-1:], " the man of it.")
+        alone = reader.score("They ", fillers[-1:], " the man of it.", 3)
         assert alone == pytest.approx(found[-1:], abs=1e-3)
+        fewer = reader.score("They ", fillers, " the man of it.", 2)
+        assert fewer == pytest.approx(found[:, :3], abs=1e-3)
 
 
 def test_the_entailment_model_agrees_with_itself_in_int8_and_in_any_company():

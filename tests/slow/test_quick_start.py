@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -21,6 +22,7 @@ from lexsubcon.lexicon.brill import PARTS_OF_SPEECH, brill_pos
 from lexsubcon.models.hub import find_model
 from lexsubcon.models.int8.excerpts import Excerpts
 from lexsubcon.models.int8.prepared_model import PreparedModel
+from lexsubcon.models.int8.runner import Runner
 from lexsubcon.models.loading import load_tokenizer
 from lexsubcon.models.slot_encoder import SlotEncoder
 from support import marked
@@ -69,6 +71,13 @@ def test_a_first_answer_on_all_cores_is_the_same_as_any_later_one_on_one(substit
     CORES.use(2)
     assert [fresh.suggest(text) for text in TEXTS] == expected
     assert list(fresh.suggest_many(TEXTS)) == expected
+
+    # From now on it reads ahead, and the stages find each of the three readings.
+    begun, found = (Mock(wraps=getattr(Runner, name)) for name in ("read_ahead", "_read_context"))
+    monkeypatch.setattr(Runner, "read_ahead", lambda *arguments: begun(*arguments))
+    monkeypatch.setattr(Runner, "_read_context", lambda *arguments: found(*arguments))
+    assert [fresh.suggest(text) for text in TEXTS] == expected
+    assert begun.call_count == found.call_count == 3 * len(TEXTS)
 
 
 @pytest.mark.parametrize("least", [0.02, 0.15, 0.5])

@@ -12,12 +12,14 @@ import yaml
 
 import lexsubcon
 from lexsubcon.cli.main import main
+from lexsubcon.config import load_config
 from lexsubcon.config.library import find_encoder
 from lexsubcon.core.schemas import as_instances
 from lexsubcon.io import tables
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.substitution.features import learned, sentence
 from lexsubcon.substitution.features.items import make_items
+from lexsubcon.substitution.ranker.file import RankerFile
 from support import PROJECT
 from support.checkout import Checkout
 
@@ -61,6 +63,14 @@ def test_its_config_leads_to_its_targets_and_rules_over_its_results_folder(run_f
     run = checkout.run(target=targets, flags=["--dry-run", "--forcerun", *INTERFACE["rules"][1:]])
     assert f"output: {INTERFACE['bert_pins']}" in run.log
     assert {"metrics", "tune", "augmented", "similarity_report"} <= run.rules
+
+
+def test_its_ranker_still_gets_every_layer_of_the_slot_encoder(run_folder):
+    named = {"ranker": str(run_folder / "ranker.json")}
+    assert load_config(named).validation.slot_depth == 1
+    shallow = load_config({**named, "validation": {"slot_depth": 0.5}})
+    mismatches = RankerFile.read(shallow.ranker_file).mismatches({}, shallow.ranker_settings())
+    assert "validation.slot_depth 1.0, not 0.5" in mismatches
 
 
 def test_its_tables_open_whole(run_folder):

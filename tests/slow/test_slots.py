@@ -1,5 +1,6 @@
 """Slot scoring against one masked pass per candidate, and int8 against fp32."""
 
+from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 
 import numpy as np
@@ -19,6 +20,7 @@ from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.vectors import dots, unit
 from lexsubcon.models.floating import TorchRunner
 from lexsubcon.models.hub import find_model
+from lexsubcon.models.int8.session import OpenGraph
 from lexsubcon.models.proposal_lm import ProposalLM
 from lexsubcon.models.sentence_encoder import SentenceEncoder
 from lexsubcon.models.sequences import FILLER_TOKENS_PER_SEQUENCE, TokenSequence
@@ -45,6 +47,19 @@ def full(folder):
 @pytest.fixture(scope="module")
 def int8(folder):
     return SlotEncoder(folder, "cpu", "int8")
+
+
+@pytest.fixture
+def passes(monkeypatch):
+    """How many tokens each int8 pass has read."""
+    sizes, run = [], OpenGraph._run
+
+    def counted(graph, outputs, memory, inputs):
+        sizes.append(len(inputs["embeddings"]))
+        return run(graph, outputs, memory, inputs)
+
+    monkeypatch.setattr(OpenGraph, "_run", counted)
+    return sizes
 
 
 @torch.no_grad()
@@ -100,6 +115,39 @@ def test_in_int8_a_word_has_the_very_same_states_in_any_company(int8):
     alone, _, among = int8.states([(TARGET, WORDS), (other, WORDS), (TARGET, crowd + WORDS[::-1])])
     np.testing.assert_array_equal(alone[:, :2], among[:, :2])
     np.testing.assert_array_equal(alone[:, 2:], among[:, : -len(WORDS) - 1 : -1])
+
+
+def test_targets_in_one_sentence_share_its_reading(int8, passes):
+    neighbour = marked(TARGET.text.replace("coat", "*coat*"), "coat.n")
+    questions = [(TARGET, WORDS), (neighbour, ["jacket"])]
+    together = list(int8.states(questions))
+    (sentence,) = int8.encode(TARGET, [TARGET.target])
+    fillers = 2 + sum(map(len, int8.pieces([*WORDS, "jacket"])))  # with a mask for each
+    assert sum(passes) == len(sentence.ids) + fillers
+    for question, states in zip(questions, together, strict=True):
+        np.testing.assert_array_equal(*int8.states([question]), states)
+
+
+def test_a_sentence_that_was_read_ahead_is_not_read_again(folder, int8, passes):
+    neighbour = marked(TARGET.text.replace("coat", "*coat*"), "coat.n")
+    encoder = SlotEncoder(folder, "cpu", "int8")
+    with ThreadPoolExecutor(1) as background:
+        encoder.read_ahead(TARGET, background)
+    passes.clear()
+    (states,) = encoder.states([(TARGET, WORDS)])
+    assert sum(passes) == 1 + sum(map(len, int8.pieces(WORDS)))
+    np.testing.assert_array_equal(*int8.states([(TARGET, WORDS)]), states)
+    # Another target wants other states of that sentence.
+    np.testing.assert_array_equal(*(next(e.states([(neighbour, WORDS)])) for e in (int8, encoder)))
+
+
+@pytest.mark.parametrize("precision", ["fp32", "int8"])
+@pytest.mark.parametrize(("depth", "layers"), [(0.67, 4), (0.01, 1)])
+def test_a_shallower_encoder_gives_the_lowest_layers(precision, depth, layers):
+    folder = find_model(MINILM).folder()
+    (whole,) = SlotEncoder(folder, "cpu", precision).states([(TARGET, WORDS)])
+    (lowest,) = SlotEncoder(folder, "cpu", precision, depth=depth).states([(TARGET, WORDS)])
+    np.testing.assert_array_equal(lowest, whole[: 1 + layers])
 
 
 @pytest.mark.parametrize(("dtype", "tolerance"), [(torch.float32, 1e-4), (torch.float16, 0.05)])
@@ -173,6 +221,8 @@ def test_another_architecture_runs_in_full_precision_and_says_so_in_int8(tiny, t
     AutoTokenizer.from_pretrained(tiny.encoder).save_pretrained(tmp_path)
     with pytest.raises(LexSubConError, match="set the config key 'precision' to full"):
         SlotEncoder(tmp_path, "cpu", "int8")
-    (states,) = SlotEncoder(tmp_path, "cpu", "fp32").states([(TARGET, ["unbuttoned", "opened"])])
+    uncut = SlotEncoder(tmp_path, "cpu", "fp32", depth=0.5)
+    (states,) = uncut.states([(TARGET, ["unbuttoned", "opened"])])
+    assert len(states) == 3
     # At the input layer, the target's own word in the slot is the target: the positions arrived.
     np.testing.assert_allclose(states[0, 2], states[0, 0], atol=1e-6)

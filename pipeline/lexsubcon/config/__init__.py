@@ -14,7 +14,7 @@ from lexsubcon.config import sections
 from lexsubcon.config.adapters import RECORD, TRAINED_BY, AdapterRecord, Blend
 from lexsubcon.config.features import FEATURES, SLOT_VALIDATION, Feature
 from lexsubcon.config.sections import Count, Name, OrNull, Section, require
-from lexsubcon.config.settling import with_named_bases, with_usable_features
+from lexsubcon.config.settling import with_named_bases, with_rankers_depth, with_usable_features
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.locations import RESOURCES, read_resource
 from lexsubcon.io.manifest import read_manifest
@@ -34,6 +34,7 @@ RANKER_KEYS = (
     "pool.target_share",
     "pool.noise",
     "candidates.count",
+    "validation.slot_depth",
 )
 # The tables that a feature's stands beside, and the ranking's other columns.
 TAKEN_NAMES = (
@@ -186,9 +187,9 @@ class Config(Section):
 
     def checking_features(self) -> list[str]:
         """Those, and the slot scores if they are on the scale that the check was fitted to."""
-        rating, usual = self.rating_features(), _usual_config().models
-        names = ((getattr(self.models, r), getattr(usual, r)) for r in ("slot_encoder", "senses"))
-        is_usual = all(own.partition("@")[0] == fitted for own, fitted in names)
+        rating, usual = self.rating_features(), _usual_config()
+        keys = ("models.slot_encoder", "models.senses", "validation.slot_depth")
+        is_usual = all(str(self.value(k)).partition("@")[0] == str(usual.value(k)) for k in keys)
         return [*rating, "validation"] if rating and is_usual else rating
 
     def blend(self) -> Blend | None:
@@ -284,6 +285,7 @@ def load_config(
         problems = (_explain(problem, known) for problem in error.errors())
         raise LexSubConError("; ".join(problems)) from error
     config = with_named_bases(config, known["models"], overrides.get("models", {}))
+    config = with_rankers_depth(config, overrides.get("validation", {}))
     return with_usable_features(config, overrides.get("weights", {}), warn)
 
 

@@ -75,4 +75,5 @@ SLOT_VALIDATION = Feature(
     "lexsubcon.substitution.features.slot",
     "How alike the encoder's states for the candidate and the target are, in this sentence.",
     models=("slot_encoder",),
+    settings=("validation.slot_depth",),
 )

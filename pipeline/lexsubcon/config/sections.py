@@ -79,6 +79,7 @@ class Validation(Section):
     layers: Count
     skip_layers: Annotated[int, Field(ge=0)]
     target_weight: OrNull[Share]
+    slot_depth: Annotated[float, Field(gt=0, le=1)]
 
 
 class Labels(Section):

@@ -1,4 +1,4 @@
-"""What follows from a user's keys: the adapters' base models, and the features' weights."""
+"""What follows from a user's keys: the adapters' bases, the slot's depth, and the weights."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from lexsubcon.config.adapters import RECORD, SAME_KIND, AdapterRecord
 from lexsubcon.core.errors import LexSubConError
+from lexsubcon.substitution.ranker.file import SLOT_DEPTH, RankerFile
 
 if TYPE_CHECKING:
     from lexsubcon.config import Config
@@ -37,6 +38,18 @@ def with_named_bases(config: Config, usual: Mapping[str, Any], named: Mapping[st
         if feature not in named and named.get(role, usual[role]).partition("@")[0] != usual[role]
     }
     return config.model_copy(update={"models": config.models.model_copy(update=bases)})
+
+
+def with_rankers_depth(config: Config, named: Mapping[str, Any]) -> Config:
+    """A user's ranker gets the slot scores that it was trained on."""
+    if config.ranker is None or "slot_depth" in named:
+        return config
+    try:
+        depth = RankerFile.read(config.ranker_file).settings[SLOT_DEPTH]
+    except LexSubConError:  # it may be the very target; if not, what needs it says what is wrong
+        return config
+    validation = config.validation.model_copy(update={"slot_depth": depth})
+    return config.model_copy(update={"validation": validation})
 
 
 def _listed_weights(config: Config, named: Mapping[str, Any]) -> dict[str, float]:

@@ -1,6 +1,7 @@
 """The masked language model as the wide pool uses it: any token sequence, in any precision."""
 
 from collections.abc import Sequence
+from concurrent.futures import Executor
 from pathlib import Path
 
 import numpy as np
@@ -32,6 +33,9 @@ class ProposalLM(WordPieces):
         (sentence,) = self.encode(instance, [instance.target])
         ids, start, end = sentence.ids, sentence.start, sentence.end
         return TokenSequence([*ids[:start], self.mask_id, *ids[end:]], [start])
+
+    def read_ahead(self, sequence: TokenSequence, background: Executor) -> None:
+        self._encoder.read_ahead(sequence, background)
 
     def predict(self, groups: Sequence[Sequence[TokenSequence]]) -> list[Floats]:
         """For each group, log-probabilities over the vocabulary at its wanted tokens, in order."""

@@ -1,6 +1,7 @@
 """What an encoder is shown: tokens with their positions, and which tokens each one may see."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol, Self
@@ -12,7 +13,7 @@ from lexsubcon.core.vectors import Floats, as_array
 
 HIDDEN = np.float32(-1e4)  # weighs exactly nothing after a softmax, and fits half precision
 FILLER_TOKENS_PER_SEQUENCE = 128
-FEWEST_FILLER_TOKENS = 20  # each part reads the context again
+FEWEST_FILLER_TOKENS = 12  # each part reads all the weights again
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class TokenSequence:
     second_segment: int | None = None  # where the second of two sentences starts
     visible: NDArray[np.bool_] | None = None  # [token, token that it sees]; by default all
     embeddings: Mapping[int, Floats] = field(default_factory=dict)  # in place of a token's own
+    context: int = 0  # so many of the first tokens see no later one, and may be read apart
 
 
 class Encoder(Protocol):
@@ -42,6 +44,9 @@ class Encoder(Protocol):
 
         A masked LM may give its last layer alone.
         """
+
+    def read_ahead(self, sequence: TokenSequence, background: Executor) -> None:
+        """It may start on the sequence's context, for a later `run`."""
 
     def decode(self, states: Floats) -> Floats:
         """A masked LM's logits, from its last states."""

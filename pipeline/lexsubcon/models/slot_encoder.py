@@ -1,6 +1,7 @@
 """Encodes many words in one target's slot, against context states that are computed once."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
 from pathlib import Path
 
 import numpy as np
@@ -8,18 +9,33 @@ import numpy as np
 from lexsubcon.core.instances import Instance
 from lexsubcon.core.threads import free_lanes
 from lexsubcon.core.vectors import Floats
+from lexsubcon.models.int8.kinds import can_run, read_config
 from lexsubcon.models.runners import open_encoder
 from lexsubcon.models.sequences import TokenSequence, filler_groups
 from lexsubcon.models.wordpieces import Encoding, WordPieces
 
 
 class SlotEncoder(WordPieces):
+    """It runs the lowest layers, of which `depth` is the share, if the model can be cut."""
+
     def __init__(
-        self, folder: Path, device: str, precision: str, adapter: Path | None = None
+        self,
+        folder: Path,
+        device: str,
+        precision: str,
+        adapter: Path | None = None,
+        depth: float = 1,
     ) -> None:
-        self._encoder = open_encoder(folder, device, precision, adapter=adapter)
+        config = read_config(folder)
+        layers = config.get("num_hidden_layers", 1) if can_run(config) else 1
+        unread = layers - max(1, round(depth * layers))
+        self._encoder = open_encoder(folder, device, precision, adapter=adapter, skip_layers=unread)
         super().__init__(self._encoder.tokenizer, self._encoder.max_tokens)
         self.head = self._encoder.head
+
+    def read_ahead(self, instance: Instance, background: Executor) -> None:
+        (sentence,) = self.encode(instance, [instance.target])
+        self._encoder.read_ahead(with_slots(sentence, []), background)
 
     def states(self, questions: Sequence[tuple[Instance, Sequence[str]]]) -> Iterator[Floats]:
         """For each instance and its words: [layer, word, width], each word's pieces averaged.
@@ -66,4 +82,4 @@ def with_slots(sentence: Encoding, fillers: list[list[int]]) -> TokenSequence:
     visible = np.equal.outer(owners, owners)
     visible[length:, : sentence.start] = visible[length:, sentence.end : length] = True
     wanted = [*range(sentence.start, sentence.end), *range(length, len(ids))]
-    return TokenSequence(ids, wanted, positions, visible=visible)
+    return TokenSequence(ids, wanted, positions, visible=visible, context=length)

@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import Lock
 from typing import Any, TypeVar
 
-from lexsubcon.core.threads import side_by_side
+from lexsubcon.core.threads import CORES, side_by_side
 from lexsubcon.lexicon.wordnet import WordNet
 
 T = TypeVar("T")
@@ -58,11 +58,13 @@ class Toolkit:
         """Anything else that is made once from the models and files."""
         return self._once(make, self)
 
+    @property
+    def has_lanes(self) -> bool:
+        """Passes run side by side in int8. torch spreads each over the cores, or has one GPU."""
+        return self.precision == "int8" and CORES.lanes > 1
+
     def map(self, function: Callable[[T], R], items: Iterable[T]) -> list[R]:
-        """Side by side in int8. torch spreads each pass over the cores, or has one GPU."""
-        if self.precision == "int8":
-            return side_by_side(function, items)
-        return [function(each) for each in items]
+        return side_by_side(function, items) if self.has_lanes else list(map(function, items))
 
     def _once(self, load: Callable[..., T], *arguments: object) -> T:
         key = (load, *arguments)

@@ -2,11 +2,13 @@
 
 import logging
 from collections.abc import Iterable, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
 
 from lexsubcon.config import Config
-from lexsubcon.core.instances import MAX_CHARACTERS_PER_WORD
+from lexsubcon.core.instances import MAX_CHARACTERS_PER_WORD, Instance
 from lexsubcon.core.queries import Ask, Target, locate
+from lexsubcon.core.threads import CORES
 from lexsubcon.core.vectors import Floats
 from lexsubcon.lexicon.english import looks_foreign
 from lexsubcon.lexicon.varieties import is_british
@@ -14,8 +16,9 @@ from lexsubcon.models.int8.session import UNPACKED_PASSES
 from lexsubcon.models.sentence_encoder import SentenceEncoder
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.substitution.confidence import RANKER_ALONE
-from lexsubcon.substitution.method import compute_tables, rank_tables
+from lexsubcon.substitution.method import compute_tables, rank_tables, read_ahead
 from lexsubcon.substitution.suggestions import Suggestion
+from lexsubcon.substitution.wording import judging
 from lexsubcon.substitution.wording.checking import Checker, Need
 from lexsubcon.substitution.wording.fitting import LOOK_BACK
 from lexsubcon.substitution.wording.presenting import DEFAULT_TOP, present
@@ -41,7 +44,7 @@ class Engine:
         self._config, self.toolkit = config, toolkit
         self.wordnet, self.finder = toolkit.wordnet, TargetFinder(toolkit.wordnet)
         self._reach = max(config.window, WINDOW) * MAX_CHARACTERS_PER_WORD + LOOK_BACK
-        self._blend, self._warned, self._is_warm = config.blend(), False, False
+        self._blend, self._warned, self._asked = config.blend(), False, 0
         self._ranks_by_confidence = config.standardise and (
             config.weights == (self._blend or RANKER_ALONE).weights
         )
@@ -51,19 +54,32 @@ class Engine:
 
     def warm_up(self) -> None:
         """Loads every model, each of which would otherwise wait for its first use."""
-        if not self._is_warm:
+        if self._asked <= UNPACKED_PASSES:
             self.suggest([Ask(locate(WARM_UP), 1)] * (UNPACKED_PASSES + 1))
-            self._is_warm = True
 
     def suggest(self, asks: Sequence[Ask]) -> list[Suggestion]:
-        config, toolkit = self._config, self.toolkit
+        """A lone target's stages wait for each other, so the idle lanes read ahead for them."""
         self._warn_if_foreign(asks)
+        # The first answers open each graph anew, and would hold several at once.
+        is_settled, self._asked = self._asked > UNPACKED_PASSES, self._asked + len(asks)
+        if len(asks) == 1 and is_settled and self.toolkit.has_lanes:
+            with ThreadPoolExecutor(CORES.lanes - 1) as background:
+                return self._answer(asks, background)
+        return self._answer(asks, None)
+
+    def _answer(self, asks: Sequence[Ask], background: Executor | None) -> list[Suggestion]:
+        config, toolkit = self._config, self.toolkit
+        if background:
+            target = asks[0].target
+            blank = Instance("", target.text, target.start, target.end, "", "", "")
+            read_ahead(blank, toolkit, config, background)
         slots = self._tagger.tag({str(number): each.target for number, each in enumerate(asks)})
-        instances = [slot.instance for slot in slots]
-        tables = compute_tables(instances, toolkit, config, config.features)
+        tables = compute_tables([slot.instance for slot in slots], toolkit, config, config.features)
+        if background:
+            judging.read_ahead(slots[0], toolkit, background)
+        ranking = rank_tables(tables, config)
         features, needs = {name: tables[name] for name in self._read}, list(map(self._need, asks))
         checks = self._checker.check(slots, tables["candidates"], features, self._blend, needs)
-        ranking = rank_tables(tables, config)
         return list(present(slots, ranking, checks, config.weights, config.standardise, asks))
 
     def embed(self, words: Sequence[str]) -> dict[str, Floats]:

@@ -1,6 +1,7 @@
 """The workflow's scoring stages, one after another in this process."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Executor
 from importlib import import_module
 
 import polars as pl
@@ -8,7 +9,8 @@ import polars as pl
 from lexsubcon.config import Config
 from lexsubcon.core.instances import Instance
 from lexsubcon.models.toolkit import Toolkit
-from lexsubcon.substitution.candidates import mixup_selection
+from lexsubcon.substitution.candidates import mixup_selection, wide_passes
+from lexsubcon.substitution.features import slot
 from lexsubcon.substitution.features.items import make_items
 from lexsubcon.substitution.ranker import applying
 from lexsubcon.substitution.ranking import rank
@@ -42,6 +44,15 @@ def compute_tables(
         tables |= zip(ready, toolkit.map(compute, ready), strict=True)
         waiting = [name for name in waiting if name not in tables]
     return tables
+
+
+def read_ahead(instance: Instance, toolkit: Toolkit, config: Config, background: Executor) -> None:
+    """Starts the passes that need only the sentence, for a later `compute_tables`."""
+    seen, computed = instance.window(config.window), config.computed()
+    if config.pool.mode == "wide":
+        wide_passes.read_ahead(seen, toolkit, background)
+    if config.validation.mode == "slot" and "validation" in computed:
+        slot.read_ahead(seen, toolkit, background, slot_depth=config.validation.slot_depth)
 
 
 def rank_instances(instances: Sequence[Instance], toolkit: Toolkit, config: Config) -> pl.DataFrame:

@@ -28,7 +28,7 @@ def write_encoder(path: Path, encoder: Any, outliers: Outliers, every_layer: boo
     *earlier, last = (_modern_bert if is_rotary else _bert)(graph, encoder)
     wanted = [graph.node("Gather", states, "rows") for states in earlier if every_layer]
     stacked = graph.node("Concat", *wanted, last, axis=0)
-    graph.save(path, [*INPUTS, *["positions"] * is_rotary], stacked)
+    graph.save(path, [*INPUTS, *["positions", "seen_positions"] * is_rotary], stacked)
 
 
 def _bert(graph: Graph, encoder: Any) -> list[str]:
@@ -57,7 +57,7 @@ def _bert(graph: Graph, encoder: Any) -> list[str]:
 
 
 def _modern_bert(graph: Graph, encoder: Any) -> list[str]:
-    """Like `_bert`. It also reads the `positions`, as [sequence, token]."""
+    """Like `_bert`. It also reads `positions` and `seen_positions`, as [sequence, token]."""
     found, config = [graph.normalise("embeddings", encoder.embeddings.norm)], encoder.config
     biases = {"full_attention": "bias", "sliding_attention": _near_only(graph, config)}
     turns = {kind: _turns(graph, encoder, kind) for kind in sorted(set(config.layer_types))}
@@ -89,7 +89,8 @@ def _turns(graph: Graph, encoder: Any, kind: str) -> list[str]:
 
 def _near_only(graph: Graph, config: Any) -> str:
     """The bias of a layer whose tokens see only those within its sliding window."""
-    own, seen = (graph.node("Unsqueeze", "positions", [1, axis]) for axis in (3, 2))
+    own = graph.node("Unsqueeze", "positions", [1, 3])
+    seen = graph.node("Unsqueeze", "seen_positions", [1, 2])
     distance = graph.node("Abs", graph.node("Sub", own, seen))
     is_far = graph.node("Greater", distance, config.sliding_window)
     return graph.node("Where", is_far, HIDDEN, "bias")
@@ -132,7 +133,7 @@ def _by_head(graph: Graph, joined: str) -> list[str]:
 
 
 def _attend(graph: Graph, heads: Sequence[str], bias: str, config: Any) -> str:
-    queries, keys, values = heads
+    queries, (keys, values) = heads[0], map(graph.after_memory, heads[1:])
     scale = 1 / math.sqrt(config.hidden_size / config.num_attention_heads)
     scores = graph.node("FusedMatMul", queries, keys, alpha=scale, transB=1, domain=RUNTIME_DOMAIN)
     scores = graph.node("Add", scores, bias)

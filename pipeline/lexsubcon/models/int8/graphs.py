@@ -16,13 +16,14 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
 from lexsubcon.core.vectors import Floats, as_array
+from lexsubcon.models.int8.session import MEMORY
 
 # Without VNNI, x86 adds pairs of products in 16 bits, which 8-bit weights would overflow.
 LARGEST_WEIGHT = 63
 OUTLIER_CHANNELS = 8
 ONE = np.float32(1)
 RUNTIME_DOMAIN = "com.microsoft"
-WHOLE_NUMBERS = ("shape", "rows", "positions")  # the other inputs are floats
+WHOLE_NUMBERS = ("shape", "rows", "positions", "seen_positions")  # the other inputs are floats
 
 Outliers = Mapping[Any, NDArray[np.intp]]
 
@@ -32,6 +33,7 @@ class Graph:
         self._outliers = outliers
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[TensorProto] = []
+        self._remembered: dict[str, str] = {}  # each input from an earlier pass, and its output
 
     def node(self, operator: str, *inputs: Any, **attributes: Any) -> str:
         """Add an operator, and name its output. An input is such a name, or a constant."""
@@ -70,6 +72,12 @@ class Graph:
         # With an alpha of 1, a lone token would take another kernel, whose last bit differs.
         return self.node("Gemm", unrounded, 2 * rest, self.node("Mul", product, step), alpha=0.5)
 
+    def after_memory(self, by_head: str) -> str:
+        """Keys or values, behind those of an earlier pass. They become an output too."""
+        earlier = f"{MEMORY}{len(self._remembered)}"
+        self._remembered[earlier] = by_head
+        return self.node("Concat", earlier, by_head, axis=2)
+
     def normalise(self, inputs: str, norm: Any) -> str:
         gain, shift = as_array(norm.weight), _bias(norm)
         return self.node("LayerNormalization", inputs, gain, shift, epsilon=norm.eps)
@@ -77,11 +85,11 @@ class Graph:
     def save(self, path: Path, inputs: Sequence[str], output: str) -> None:
         """The weights go into a file of their own, which is mapped."""
         kinds = {True: TensorProto.INT64, False: TensorProto.FLOAT}
-        *given, result = (
-            helper.make_tensor_value_info(name, kinds[name in WHOLE_NUMBERS], None)
-            for name in (*inputs, output)
+        given, results = (
+            [helper.make_tensor_value_info(n, kinds[n in WHOLE_NUMBERS], None) for n in names]
+            for names in ([*inputs, *self._remembered], [output, *self._remembered.values()])
         )
-        graph = helper.make_graph(self._nodes, "lexsubcon", given, [result], self._constants)
+        graph = helper.make_graph(self._nodes, "lexsubcon", given, results, self._constants)
         versions = [helper.make_opsetid("", 20), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
         model = helper.make_model(graph, opset_imports=versions, ir_version=10)
         onnx.save_model(model, path, save_as_external_data=True, location=f"{path.stem}.weights")

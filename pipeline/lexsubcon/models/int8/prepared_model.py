@@ -6,8 +6,6 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-import numpy as np
-
 from lexsubcon.io.files import sha256
 from lexsubcon.io.prepared import code_version, map_arrays, prepared
 from lexsubcon.models.hub import is_snapshot, model_identity
@@ -53,7 +51,3 @@ class PreparedModel:
 
     def read(self, name: str) -> Any:
         return json.loads((self.folder / f"{name}.json").read_bytes())
-
-    def head_shape(self, sequences: int, tokens: int) -> Any:
-        """A graph's input `shape`."""
-        return np.array([sequences, tokens, 3 * self.facts["heads"], -1], np.int64)

@@ -81,7 +81,8 @@ def gpt2(draft: Path, folder: Path, *_: object) -> None:
     write_arrays(
         draft, {"words": words.astype(np.float16), "mean": words.mean(0), "positions": places}
     )
-    _write_facts(draft, model, tokenizer, None, summed_tokens=len(centred))
+    layout = {"first_position": 0, "last_segment": 0}
+    _write_facts(draft, model, tokenizer, None, layout=layout, summed_tokens=len(centred))
 
 
 KINDS: Mapping[str, Callable[[Path, Path, Path | None, int], None]] = {

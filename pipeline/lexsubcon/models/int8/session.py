@@ -1,17 +1,41 @@
 """A graph in ONNX Runtime."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from threading import Lock
 from typing import Any
+
+import numpy as np
 
 from lexsubcon.core.threads import CORES
 from lexsubcon.core.vectors import Floats
 
 # Packing the weights for the CPU costs as much time as it saves in so many passes.
 UNPACKED_PASSES = 4
+MEMORY, NO_MEMORY = "memory", np.zeros((1, 1, 0, 1), np.float32)
+
+
+class OpenGraph:
+    """A transformer's graph also reads a memory: the keys and values of an earlier pass."""
+
+    def __init__(self, session: Any, waits: bool) -> None:
+        self._session, self._waits = session, waits
+        self._outputs = [each.name for each in session.get_outputs()]
+
+    def __call__(self, memory: Sequence[Floats] = (), **inputs: Any) -> Floats:
+        return self._run(self._outputs[:1], memory, inputs)[0]
+
+    def with_memory(self, **inputs: Any) -> list[Floats]:
+        """The output, and then the memory of this pass."""
+        return self._run(self._outputs, (), inputs)
+
+    def _run(self, outputs: list[str], memory: Sequence[Floats], inputs: Any) -> list[Floats]:
+        parts = memory or [NO_MEMORY] * (len(self._outputs) - 1)
+        inputs |= {f"{MEMORY}{number}": part for number, part in enumerate(parts)}
+        with CORES.free_lane if self._waits else nullcontext():
+            return list(self._session.run(outputs, inputs))
 
 
 class Session:
@@ -26,20 +50,13 @@ class Session:
         self._graph, self._passes, self._lock = graph, 0, Lock()
         self._kept: Any = None
 
-    def opened(self, passes: int = 1) -> Callable[..., Floats]:
-        """A function from the graph's inputs to its output, for so many passes."""
+    def opened(self, passes: int = 1) -> OpenGraph:
+        """For so many passes."""
         with self._lock:
             self._passes += passes
             if self._kept is None and self._passes > UNPACKED_PASSES:
                 self._kept = self._open(packed=True)
-        session = self._kept or self._open(packed=False)
-
-        def run(**inputs: Any) -> Floats:
-            with CORES.free_lane if self._waits else nullcontext():
-                output: Floats = session.run(None, inputs)[0]
-            return output
-
-        return run
+        return OpenGraph(self._kept or self._open(packed=False), self._waits)
 
     def _open(self, packed: bool) -> Any:
         # Its official builds report to Microsoft unless this is set before the import.

@@ -1,6 +1,7 @@
 """What the masked LM is shown, to learn which words it expects in the target's place."""
 
 from collections.abc import Sequence
+from concurrent.futures import Executor
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from lexsubcon.core.vectors import Floats
 from lexsubcon.models.proposal_lm import ProposalLM
 from lexsubcon.models.sequences import TokenSequence
 from lexsubcon.models.toolkit import Toolkit
+from lexsubcon.models.wordpieces import Encoding
 
 # concat: the masked sentence, followed by the original (Vladika et al.'s ConCat).
 # keep: the target in that original, which comes free. mix: the paper's mix-up.
@@ -24,21 +26,33 @@ def read_target(
     for instance in instances:
         (sentence,) = lm.encode(instance, [instance.target])
         ids, start, end = sentence.ids, sentence.start, sentence.end
-        masked = [*ids[:start], lm.mask_id, *ids[end:]]
         mixed = lm.embeddings(ids[start:end]).mean(0)
         synonyms = toolkit.wordnet.synonyms(instance.lemma, instance.pos)
         if known := [lm.vocabulary[word] for word in synonyms if word in lm.vocabulary]:
             mixed = target_share * mixed + (1 - target_share) * lm.embeddings(known).mean(0)
         else:
             mixed += np.random.default_rng(instance.seed).normal(0, noise, len(mixed))
-        original = len(masked) - 1 + start
-        groups.append(
-            [
-                TokenSequence(masked + ids[1:], [start, original], second_segment=len(masked)),
-                TokenSequence(masked, [start], embeddings={start: mixed}),
-            ]
-        )
+        mixup = TokenSequence(_masked(sentence, lm), [start], embeddings={start: mixed})
+        groups.append([_concatenated(sentence, lm), mixup])
     return [
         dict(zip(READINGS, np.pad(rows, [(0, 0), (0, 1)], constant_values=-np.inf), strict=True))
         for rows in lm.predict(groups)
     ]
+
+
+def read_ahead(instance: Instance, toolkit: Toolkit, background: Executor) -> None:
+    lm = toolkit.fast_model("masked_lm", ProposalLM)
+    (sentence,) = lm.encode(instance, [instance.target])
+    lm.read_ahead(_concatenated(sentence, lm), background)
+
+
+def _concatenated(sentence: Encoding, lm: ProposalLM) -> TokenSequence:
+    masked = _masked(sentence, lm)
+    ids, original = masked + sentence.ids[1:], len(masked) - 1 + sentence.start
+    return TokenSequence(
+        ids, [sentence.start, original], second_segment=len(masked), context=len(ids)
+    )
+
+
+def _masked(sentence: Encoding, lm: ProposalLM) -> list[int]:
+    return [*sentence.ids[: sentence.start], lm.mask_id, *sentence.ids[sentence.end :]]

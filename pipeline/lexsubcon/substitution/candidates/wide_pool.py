@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from itertools import takewhile
 from operator import call, eq
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -18,11 +18,20 @@ from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.substitution.candidates.proposer import propose
 from lexsubcon.substitution.candidates.wide_passes import read_target
 from lexsubcon.substitution.candidates.wide_relations import Neighbourhood
-from lexsubcon.substitution.candidates.wide_search import Search
+from lexsubcon.substitution.candidates.wide_search import Search, likeness
 from lexsubcon.substitution.candidates.word_table import NO_TOKEN, Words, vocabularies
 from lexsubcon.substitution.senses import rank_senses
 
 TRAINED_COLUMNS = {"trained_proposal": pl.List(pl.Float32), "offered": pl.List(pl.String)}
+
+
+class Entry(NamedTuple):
+    """What the dictionary and the word table say of a target, while the masked LM reads it."""
+
+    senses: Sequence[tuple[Synset, float]]
+    neighbourhood: Neighbourhood
+    word: Words
+    alike: Mapping[str, Floats]
 
 
 def build_pool(
@@ -44,38 +53,52 @@ def build_pool(
         lambda: (
             [None] * len(instances) if trained_proposals is None else propose(instances, toolkit)
         ),
-        lambda: rank_senses(instances, toolkit, sense_method),
+        lambda: _look_up(instances, toolkit, sense_method),
     ]
 
     def gather(found: tuple[Any, ...]) -> tuple[dict[str, Any], dict[str, Floats]]:
-        instance, readings, answer, senses = found
+        instance, readings, answer, entry = found
         offered = answer.best(trained_proposals) if answer else []
-        row, own, words = _gather(instance, readings, senses, toolkit, proposals, offered)
+        row, own, words = _gather(instance, readings, entry, toolkit, proposals, offered)
         if answer:
             row |= {"trained_proposal": answer.scores(words).tolist(), "offered": offered}
         return row, own
 
     by_instance = zip(instances, *toolkit.map(call, sources), strict=True)
     rows, clues = zip(*toolkit.map(gather, by_instance), strict=True)
-    columns = {name: [each[name].tolist() for each in clues] for name in clues[0]}
-    table = pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.List(pl.Float32)))
+    matrix = np.hstack([np.array(list(each.values()), np.float32) for each in clues])
+    owners = pl.Series("owner", np.repeat(range(len(rows)), [len(each["words"]) for each in rows]))
+    by_word = pl.DataFrame(matrix.T, schema=list(clues[0]), orient="row")
+    table = by_word.group_by(owners, maintain_order=True).all().drop("owner")
     schema = {**POOL, **({} if trained_proposals is None else TRAINED_COLUMNS)}
     return pl.DataFrame(rows, schema=schema).with_columns(table.to_struct("clues"))
+
+
+def _look_up(instances: Sequence[Instance], toolkit: Toolkit, sense_method: str) -> list[Entry]:
+    def entry(known: tuple[Instance, Sequence[tuple[Synset, float]]]) -> Entry:
+        instance, senses = known
+        vocabulary = vocabularies(toolkit)[instance.pos]
+        word = vocabulary.look_up([instance.lemma], toolkit)
+        return Entry(
+            senses, Neighbourhood(senses, toolkit.wordnet), word, likeness(vocabulary.words, word)
+        )
+
+    senses = rank_senses(instances, toolkit, sense_method)
+    return toolkit.map(entry, zip(instances, senses, strict=True))
 
 
 def _gather(
     instance: Instance,
     readings: Mapping[str, Floats],
-    senses: Sequence[tuple[Synset, float]],
+    entry: Entry,
     toolkit: Toolkit,
     proposals: int,
     offered: Sequence[str],
 ) -> tuple[dict[str, Any], dict[str, Floats], Words]:
     vocabulary = vocabularies(toolkit)[instance.pos]
-    target = vocabulary.look_up([instance.lemma], toolkit)
+    senses, neighbourhood, target, alike = entry
     own_forms = {instance.target.lower(), *target.forms[0]}
-    neighbourhood = Neighbourhood(senses, toolkit.wordnet)
-    search = Search(vocabulary, target, own_forms, readings)
+    search = Search(vocabulary, target, own_forms, readings, alike)
     sources = search.propose(proposals, neighbourhood)
     proposed = len(sources)
     sources |= {lemma: "trained" for lemma in offered if lemma not in sources}

@@ -16,6 +16,14 @@ BEST_WORDS = 8
 RELATIONS = ("synonym", "hypernym", "similar", "kin", "hyponym")
 
 
+def likeness(words: Words, target: Words) -> dict[str, Floats]:
+    """The scores that don't depend on the sentence."""
+    return {
+        "embedding": words.embedding.dots(target.embedding.floats()[0]),
+        "meaning": words.vector.dots(target.vector.floats()[0]),
+    }
+
+
 class Search:
     """Scores words for one target. Only the vocabulary sets the scale, never a given word."""
 
@@ -25,13 +33,15 @@ class Search:
         target: Words,
         own_forms: set[str],
         readings: Mapping[str, Floats],
+        alike: Mapping[str, Floats],
     ) -> None:
+        """`alike` is the vocabulary's `likeness`."""
         self._vocabulary, self._target, self._readings = vocabulary, target, readings
         words = vocabulary.words
         self._allowed = vocabulary.others(own_forms)
         # `spectacles` is an entry in the plural, and a synonym only of others like it.
         self._allowed_synonyms = vocabulary.others(own_forms, not target.is_base_form[0])
-        self._scores = self._direct_scores(words)
+        self._scores = self._direct_scores(words, alike)
         best = self._top("blend", BEST_WORDS)
         weights = np.exp((self._scores["blend"][best] - self._scores["blend"][best[0]]) / 2)
         self._centre = unit(np.einsum("w,wd->d", weights, words.vector[best].floats()))
@@ -40,7 +50,8 @@ class Search:
 
     def scores(self, words: Words) -> dict[str, Floats]:
         """-inf where the masked LM has no single token for a word."""
-        return self._direct_scores(words) | {"like_best": words.vector.dots(self._centre)}
+        direct = self._direct_scores(words, likeness(words, self._target))
+        return direct | {"like_best": words.vector.dots(self._centre)}
 
     def propose(self, count: int, neighbourhood: Neighbourhood) -> dict[str, str]:
         """Lemmas, each with the first source that offers it."""
@@ -58,11 +69,10 @@ class Search:
                 sources.setdefault(lemma, source)
         return sources
 
-    def _direct_scores(self, words: Words) -> dict[str, Floats]:
+    def _direct_scores(self, words: Words, alike: Mapping[str, Floats]) -> dict[str, Floats]:
         forms = np.ascontiguousarray(words.form_tokens.T)
         scores = {name: reading.take(forms).max(0) for name, reading in self._readings.items()}
-        scores["embedding"] = words.embedding.dots(self._target.embedding.floats()[0])
-        scores["meaning"] = words.vector.dots(self._target.vector.floats()[0])
+        scores |= alike
         scores["blend"] = np.sum([weight * scores[name] for name, weight in BLEND.items()], axis=0)
         return scores
 

@@ -3,11 +3,14 @@
 All of an item's candidates are encoded in one pass, each in the target's slot.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from functools import cache, partial
 
 import numpy as np
 import polars as pl
 
+from lexsubcon.core.instances import Instance
 from lexsubcon.core.vectors import Floats, dots, unit
 from lexsubcon.models.slot_encoder import SlotEncoder
 from lexsubcon.models.toolkit import Toolkit
@@ -25,8 +28,8 @@ DETAILS = [
 ]
 
 
-def score(items: Sequence[Item], toolkit: Toolkit) -> pl.DataFrame:
-    encoder = toolkit.fast_model("slot_encoder", SlotEncoder)
+def score(items: Sequence[Item], toolkit: Toolkit, *, slot_depth: float = 1) -> pl.DataFrame:
+    encoder = toolkit.fast_model("slot_encoder", _loader(slot_depth))
     questions = [(item.instance, [each.target for each in item.substitutions]) for item in items]
     parts: list[Floats] = [np.empty((1 + len(DETAILS), 0))]
     for item, states in zip(items, encoder.states(questions), strict=True):
@@ -40,12 +43,23 @@ def score(items: Sequence[Item], toolkit: Toolkit) -> pl.DataFrame:
     return score_table(items, list(scores), **{name: pl.Series(each) for name, each in columns})
 
 
+def read_ahead(
+    instance: Instance, toolkit: Toolkit, background: Executor, *, slot_depth: float
+) -> None:
+    toolkit.fast_model("slot_encoder", _loader(slot_depth)).read_ahead(instance, background)
+
+
+@cache  # the toolkit knows a loaded model by its loader
+def _loader(depth: float) -> Callable[..., SlotEncoder]:
+    return partial(SlotEncoder, depth=depth)
+
+
 def _compare(states: Floats, kept: np.ndarray, promise: Floats) -> Floats:
     """The score and the details, as [column, candidate]."""
     depth = len(states) - 1
     layers = [_cosines(layer.astype(np.float64), kept, promise) for layer in states[1:]]
     by_layer = np.stack(layers, axis=1)  # [cosine, layer, candidate]
-    # Layers 4 to 11 of 12.
+    # Layers 2 to 7 of 8, or 4 to 11 of 12.
     columns = [by_layer[0, max(0, depth // 3 - 1) : max(1, depth - 1)].mean(0)]
     for cosines in by_layer:
         for group in range(LAYER_GROUPS):

@@ -8,6 +8,8 @@ from typing import Any, Self
 from lexsubcon.core.errors import DamagedFileError, LexSubConError
 from lexsubcon.io import files
 
+SLOT_DEPTH = "validation.slot_depth"
+
 
 @dataclass(frozen=True)
 class RankerFile:
@@ -22,7 +24,9 @@ class RankerFile:
     def read(cls, path: Path) -> Self:
         try:
             content = files.read_json(path)
-            return cls(**content)
+            stored = cls(**content)
+            stored.settings.setdefault(SLOT_DEPTH, 1.0)  # the first release ran every layer
+            return stored
         except OSError as error:
             raise LexSubConError(f"config key 'ranker': {path}: {error.strerror}") from error
         except (DamagedFileError, TypeError, AttributeError) as error:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
 
 from lexsubcon.lexicon.frequency import zipf
@@ -10,6 +11,8 @@ from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.substitution.wording.fitting import Form, Slot
 
 CONTEXT_CHARACTERS = 100
+# How many tokens are read after a word. A verb's preposition may follow its object.
+FOLLOWING_TOKENS = {"v": 3, "n": 2, "a": 2, "r": 2}
 OTHER_TAG_COST = 1.0  # in log-probability: the tagger is mostly right
 RARER_BY_WORD = 1.5  # on the Zipf scale, for each further word of a phrase
 # Past its tolerance, each measure costs log-odds at its slope: see benchmarks/fit_weights.py.
@@ -43,9 +46,10 @@ def choose_forms(
     (start, end), text, target = slot.span, slot.instance.text, slot.instance.target
     words = list(dict.fromkeys(form.word for own in forms.values() for form in own))
     baseline, *rows = toolkit.fast_model("causal_lm", CausalLM).score(
-        text[max(0, start - CONTEXT_CHARACTERS) : start],
+        _left(slot),
         [text[start:end], *map(slot.filler, words)],
         text[end : end + CONTEXT_CHARACTERS],
+        FOLLOWING_TOKENS[slot.instance.pos],
     )
     gains = {word: row - baseline for word, row in zip(words, rows, strict=True)}
 
@@ -58,6 +62,15 @@ def choose_forms(
         return Judgement(word, own - rarity, max(following, default=0))
 
     return {lemma: judge(max(own, key=likelihood).word) for lemma, own in forms.items()}
+
+
+def read_ahead(slot: Slot, toolkit: Toolkit, background: Executor) -> None:
+    toolkit.fast_model("causal_lm", CausalLM).read_ahead(_left(slot), background)
+
+
+def _left(slot: Slot) -> str:
+    start = slot.span[0]
+    return slot.instance.text[max(0, start - CONTEXT_CHARACTERS) : start]
 
 
 def _zipf(phrase: str) -> float:

@@ -8,8 +8,8 @@ import polars as pl
 from lexsubcon.substitution.ranking import in_order_of, moments
 
 # Each measure's usual value, and its worth in log-odds: see benchmarks/fit_weights.py.
-USUAL = {"closeness": 0.49, "commonness": 0.0}
-WORTH = {"closeness": 6.5, "commonness": -0.7}
+USUAL = {"closeness": 0.42, "commonness": 0.0}
+WORTH = {"closeness": 8.0, "commonness": -0.7}
 COMMON_ZIPF = 4.5  # past it, a target is more and more often part of a set phrase
 
 
