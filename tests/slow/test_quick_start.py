@@ -73,9 +73,9 @@ def test_a_first_answer_on_all_cores_is_the_same_as_any_later_one_on_one(substit
     assert list(fresh.suggest_many(TEXTS)) == expected
 
     # From now on it reads ahead, and the stages find each of the three readings.
-    begun, found = (Mock(wraps=getattr(Runner, name)) for name in ("read_ahead", "_read_context"))
+    begun, found = (Mock(wraps=getattr(Runner, name)) for name in ("read_ahead", "_context_pass"))
     monkeypatch.setattr(Runner, "read_ahead", lambda *arguments: begun(*arguments))
-    monkeypatch.setattr(Runner, "_read_context", lambda *arguments: found(*arguments))
+    monkeypatch.setattr(Runner, "_context_pass", lambda *arguments: found(*arguments))
     assert [fresh.suggest(text) for text in TEXTS] == expected
     assert begun.call_count == found.call_count == 3 * len(TEXTS)
 

@@ -38,7 +38,7 @@ class Runner:
 
     def read_ahead(self, sequence: TokenSequence, background: Executor) -> None:
         """Starts on its context, for a later `run`. Only the latest such context is kept."""
-        reading = background.submit(self._read_context, [sequence], self._session.opened())
+        reading = background.submit(self._context_pass([sequence], self._session.opened()))
         self._ahead = {_request(sequence): reading}
 
     def run(self, sequences: Sequence[TokenSequence]) -> list[Floats]:
@@ -72,17 +72,24 @@ class Runner:
                 readers[_context_key(each)].append(place)
 
         def share(places: list[int]) -> None:
-            context = self._read_context([sequences[place] for place in places], graph)
+            context = self._context_pass([sequences[place] for place in places], graph)()
             contexts.update(dict.fromkeys(places, lambda: context))
 
         side_by_side(share, (places for places in readers.values() if len(places) > 1))
         return contexts
 
-    def _read_context(self, readers: Sequence[TokenSequence], graph: OpenGraph) -> Context:
+    def _context_pass(
+        self, readers: Sequence[TokenSequence], graph: OpenGraph
+    ) -> Callable[[], Context]:
+        """Its inputs are made now, as a thread in the background would wait for the GIL."""
         rows = sorted({row for each in readers for row in _wanted_in_context(each)}) or [0]
-        batch = _first_tokens(self._collate(readers[:1]), readers[0].context)
-        states, *memory = graph.with_memory(**self._inputs(batch), rows=np.array(rows, np.int64))
-        return Context(rows, _by_layer(states, rows), memory)
+        inputs = self._inputs(_first_tokens(self._collate(readers[:1]), readers[0].context))
+
+        def read() -> Context:
+            states, *memory = graph.with_memory(**inputs, rows=np.array(rows, np.int64))
+            return Context(rows, _by_layer(states, rows), memory)
+
+        return read
 
     def _read_rest(self, sequence: TokenSequence, context: Context, graph: OpenGraph) -> Floats:
         wanted = _wanted(sequence)

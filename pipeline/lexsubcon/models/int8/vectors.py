@@ -33,10 +33,17 @@ class Vectors:
         return rows
 
     def dots(self, query: Floats) -> Floats:
-        step = max(float(np.abs(query).max()), 1e-12) / (BASE * (BASE - 1))
-        digits = np.stack(np.divmod(np.rint(query / step), BASE), axis=1).astype(np.int8)
-        high, low = _product().opened()(codes=self.codes, digits=digits).T
-        products: Floats = ((high * np.float64(BASE) + low) * step).astype(np.float32) * self.steps
+        products: Floats = self.dots_with_each(query[None])[0]
+        return products
+
+    def dots_with_each(self, queries: Floats) -> Floats:
+        """As [query, row]. Eight queries take hardly longer than one."""
+        steps = np.maximum(np.abs(queries).max(1, keepdims=True), 1e-12, dtype=np.float64)
+        steps /= BASE * (BASE - 1)
+        digits = np.vstack(np.divmod(np.rint(queries / steps.astype(queries.dtype)), BASE))
+        found = _product().opened()(codes=self.codes, digits=digits.T.astype(np.int8, order="C"))
+        high, low = np.split(np.ascontiguousarray(found.T), 2)
+        products: Floats = ((high * np.float64(BASE) + low) * steps).astype(np.float32) * self.steps
         return products
 
     def __getitem__(self, rows: Any) -> Self:
@@ -55,7 +62,7 @@ def _product() -> Session:
 
         graph = f"""
             <ir_version: 10, opset_import: ["" : 20]>
-            product (uint8[N, D] codes, int8[D, 2] digits) => (int32[N, 2] products)
+            product (uint8[N, D] codes, int8[D, Q] digits) => (int32[N, Q] products)
             <uint8 zero = {{{ZERO}}}> {{ products = MatMulInteger(codes, digits, zero) }}
         """
         onnx.save_model(onnx.parser.parse_model(graph), folder / "model.onnx")

@@ -49,15 +49,15 @@ def build_pool(
     If the trained proposer runs, it also has that one's score for each word, and its best words.
     """
     sources: list[Callable[[], Sequence[Any]]] = [
+        lambda: _look_up(instances, toolkit, sense_method),  # first, as most of it needs no lane
         lambda: read_target(instances, toolkit, target_share, noise),
         lambda: (
             [None] * len(instances) if trained_proposals is None else propose(instances, toolkit)
         ),
-        lambda: _look_up(instances, toolkit, sense_method),
     ]
 
     def gather(found: tuple[Any, ...]) -> tuple[dict[str, Any], dict[str, Floats]]:
-        instance, readings, answer, entry = found
+        instance, entry, readings, answer = found
         offered = answer.best(trained_proposals) if answer else []
         row, own, words = _gather(instance, readings, entry, toolkit, proposals, offered)
         if answer:
@@ -75,16 +75,16 @@ def build_pool(
 
 
 def _look_up(instances: Sequence[Instance], toolkit: Toolkit, sense_method: str) -> list[Entry]:
-    def entry(known: tuple[Instance, Sequence[tuple[Synset, float]]]) -> Entry:
-        instance, senses = known
-        vocabulary = vocabularies(toolkit)[instance.pos]
-        word = vocabulary.look_up([instance.lemma], toolkit)
-        return Entry(
-            senses, Neighbourhood(senses, toolkit.wordnet), word, likeness(vocabulary.words, word)
-        )
-
-    senses = rank_senses(instances, toolkit, sense_method)
-    return toolkit.map(entry, zip(instances, senses, strict=True))
+    senses, entries = rank_senses(instances, toolkit, sense_method), {}
+    for pos, vocabulary in vocabularies(toolkit).items():
+        if places := [place for place, each in enumerate(instances) if each.pos == pos]:
+            words = vocabulary.look_up([instances[place].lemma for place in places], toolkit)
+            for row, alike in enumerate(likeness(vocabulary.words, words)):
+                own = senses[places[row]]
+                entries[places[row]] = Entry(
+                    own, Neighbourhood(own, toolkit.wordnet), words[[row]], alike
+                )
+    return [entries[place] for place in range(len(instances))]
 
 
 def _gather(

@@ -16,12 +16,11 @@ BEST_WORDS = 8
 RELATIONS = ("synonym", "hypernym", "similar", "kin", "hyponym")
 
 
-def likeness(words: Words, target: Words) -> dict[str, Floats]:
-    """The scores that don't depend on the sentence."""
-    return {
-        "embedding": words.embedding.dots(target.embedding.floats()[0]),
-        "meaning": words.vector.dots(target.vector.floats()[0]),
-    }
+def likeness(words: Words, targets: Words) -> list[dict[str, Floats]]:
+    """For each target, the scores that don't depend on its sentence."""
+    embedding = words.embedding.dots_with_each(targets.embedding.floats())
+    meaning = words.vector.dots_with_each(targets.vector.floats())
+    return [{"embedding": e, "meaning": m} for e, m in zip(embedding, meaning, strict=True)]
 
 
 class Search:
@@ -50,7 +49,7 @@ class Search:
 
     def scores(self, words: Words) -> dict[str, Floats]:
         """-inf where the masked LM has no single token for a word."""
-        direct = self._direct_scores(words, likeness(words, self._target))
+        direct = self._direct_scores(words, *likeness(words, self._target))
         return direct | {"like_best": words.vector.dots(self._centre)}
 
     def propose(self, count: int, neighbourhood: Neighbourhood) -> dict[str, str]:
