@@ -22,6 +22,7 @@ class Lookup:
         folder = prepared(name, [identity, code], lambda draft: _write(draft / FILE, entries()))
         address = f"{(folder / FILE).resolve().as_uri()}?immutable=1&mode=ro"
         self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
+        self._database.execute(f"PRAGMA mmap_size = {(folder / FILE).stat().st_size}")
         self._lock = Lock()
 
     def get(self, key: str, default: Any = None) -> Any:

@@ -10,7 +10,7 @@ from lexsubcon.core.instances import MAX_CHARACTERS_PER_WORD, Instance
 from lexsubcon.core.queries import Ask, Target, locate
 from lexsubcon.core.threads import CORES
 from lexsubcon.core.vectors import Floats
-from lexsubcon.lexicon.english import looks_foreign
+from lexsubcon.lexicon.english import looks_foreign, other_languages
 from lexsubcon.lexicon.varieties import is_british
 from lexsubcon.models.int8.session import UNPACKED_PASSES
 from lexsubcon.models.sentence_encoder import SentenceEncoder
@@ -27,7 +27,7 @@ from lexsubcon.substitution.wording.simplicity import LEAST_CONFIDENCE
 from lexsubcon.substitution.wording.tagging import WINDOW, Tagger
 from lexsubcon.substitution.wording.targets import TargetFinder
 
-WARM_UP = "She *set* a bright lamp there."
+WARM_UP = "She *set* {} bright lamps there."  # each with its own number, or they would share a pass
 NEARBY = 150  # characters
 
 logger = logging.getLogger(__name__)
@@ -55,7 +55,8 @@ class Engine:
     def warm_up(self) -> None:
         """Loads every model, each of which would otherwise wait for its first use."""
         if self._asked <= UNPACKED_PASSES:
-            self.suggest([Ask(locate(WARM_UP), 1)] * (UNPACKED_PASSES + 1))
+            self.suggest([Ask(locate(WARM_UP.format(n)), 1) for n in range(UNPACKED_PASSES + 1)])
+            other_languages()
 
     def suggest(self, asks: Sequence[Ask]) -> list[Suggestion]:
         """A lone target's stages wait for each other, so the idle lanes read ahead for them."""
