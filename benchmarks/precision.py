@@ -14,11 +14,11 @@ import polars as pl
 from lexsubcon.api.user_cache import open_toolkit
 from lexsubcon.benchmark.datasets.splits import read_split
 from lexsubcon.config import load_config
+from lexsubcon.config.ranker import RankerFile
 from lexsubcon.core.schemas import as_instances
 from lexsubcon.io.manifest import read_manifest
 from lexsubcon.substitution.method import rank_instances
 from lexsubcon.substitution.ranker.applying import pool_rows, pruner_inputs, scorer_inputs
-from lexsubcon.substitution.ranker.file import RankerFile
 from lexsubcon.substitution.training import ranker_fitting
 from lexsubcon.substitution.training.ranker_fitting import fit_trees
 from training_tables import read_training_table

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from lexsubcon.config import load_config
+from lexsubcon.config.ranker import RankerFile
 from lexsubcon.core.errors import LexSubConError
-from lexsubcon.substitution.ranker.file import RankerFile
 
 
 def test_strings_are_coerced_and_partial_sections_merge():

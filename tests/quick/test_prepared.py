@@ -16,12 +16,12 @@ from safetensors.numpy import save_file
 from wordfreq import top_n_list, zipf_frequency
 
 from lexsubcon.config import load_config
+from lexsubcon.config.ranker import RankerFile
 from lexsubcon.io.lookup import Lookup
 from lexsubcon.io.prepared import CONTENTS, prepared
 from lexsubcon.lexicon import inflection
 from lexsubcon.lexicon.frequency import zipf
 from lexsubcon.models.int8.vectors import Vectors
-from lexsubcon.substitution.ranker.file import RankerFile
 from lexsubcon.substitution.ranker.trees import Trees
 
 WORDS = top_n_list("en", 300_000)

@@ -10,6 +10,7 @@ from polars.testing import assert_frame_equal
 
 from lexsubcon.api.user_cache import open_toolkit
 from lexsubcon.config import load_config
+from lexsubcon.config.ranker import RankerFile
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.io import tables
 from lexsubcon.models.hub import find_model
@@ -17,9 +18,8 @@ from lexsubcon.models.int8.vectors import Vectors
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.substitution.candidates.word_table import describe, vocabularies
 from lexsubcon.substitution.glosses import embed_glosses, tabulate_glosses
-from lexsubcon.substitution.method import compute_tables, rank_instances
+from lexsubcon.substitution.method import compute_tables, rank_instances, rank_tables
 from lexsubcon.substitution.ranker.applying import Ranker, pool_rows
-from lexsubcon.substitution.ranker.file import RankerFile
 from support import MINILM, marked
 
 CONFIG = load_config({})
@@ -83,9 +83,12 @@ def test_the_large_preset_demotes_a_contradiction_and_reorders_only_the_best(too
     config = load_config({"preset": "large", "features": ["learned", "entailment"]})
     toolkit.folders["entailment"] = find_model(config.models.entailment).folder()
     given = replace(LAMP, given=("dim", "intense"))
-    ranking = rank_instances([BRIGHT, given], toolkit, config)
-    lamp = dict(ranking.filter(instance="lamp")["candidate", "entailment"].rows())
-    assert lamp["dim"] < 1 < lamp["intense"]
+    scored = compute_tables([BRIGHT, given], toolkit, config, config.features)
+    lamp = dict(scored["entailment"].filter(instance="lamp")["candidate", "score"].rows())
+    assert lamp["dim"] < 1 < lamp["intense"]  # as -log p, before it is standardised
+    ranking = rank_tables(scored, config)
+    terms = dict(ranking.filter(instance="lamp")["candidate", "entailment"].rows())
+    assert terms["dim"] < 0 < terms["intense"]
     student = ranking.filter(instance="student")
     assert student["entailment"].n_unique() == 5
     by_learned = student.sort("learned", descending=True)

@@ -14,12 +14,12 @@ import lexsubcon
 from lexsubcon.cli.main import main
 from lexsubcon.config import load_config
 from lexsubcon.config.library import find_encoder
+from lexsubcon.config.ranker import RankerFile
 from lexsubcon.core.schemas import as_instances
 from lexsubcon.io import tables
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.substitution.features import learned, sentence
 from lexsubcon.substitution.features.items import make_items
-from lexsubcon.substitution.ranker.file import RankerFile
 from support import PROJECT
 from support.checkout import Checkout
 

@@ -8,6 +8,7 @@ import polars as pl
 
 from lexsubcon.config import Config
 from lexsubcon.config.adapters import AdapterRecord
+from lexsubcon.config.ranker import RankerFile, mismatch_warning
 from lexsubcon.core.locations import downloads
 from lexsubcon.core.threads import CORES, allowed_threads
 from lexsubcon.io import tables
@@ -16,7 +17,6 @@ from lexsubcon.lexicon.wordnet import WordNet
 from lexsubcon.models.device import select_device, select_precision
 from lexsubcon.models.pins import read_pins
 from lexsubcon.models.toolkit import Toolkit
-from lexsubcon.substitution.ranker.file import RankerFile, mismatch_warning
 from lexsubcon.workflow.planning.downloads import (
     Download,
     in_force,

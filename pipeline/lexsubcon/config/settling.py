@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from lexsubcon.config.adapters import RECORD, SAME_KIND, AdapterRecord
+from lexsubcon.config.ranker import SLOT_DEPTH, RankerFile
 from lexsubcon.core.errors import LexSubConError
-from lexsubcon.substitution.ranker.file import SLOT_DEPTH, RankerFile
 
 if TYPE_CHECKING:
     from lexsubcon.config import Config

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import polars as pl
 
+from lexsubcon.config.ranker import RankerFile
 from lexsubcon.core.instances import Instance
 from lexsubcon.core.vectors import Floats
 from lexsubcon.lexicon.inflection import inflect
 from lexsubcon.models.toolkit import Toolkit
-from lexsubcon.substitution.ranker.file import RankerFile
 from lexsubcon.substitution.ranker.trees import Trees
 from lexsubcon.substitution.ranking import KEYS
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from lexsubcon.config.adapters import RECORD, AdapterRecord
+from lexsubcon.config.ranker import RankerFile
 from lexsubcon.config.sections import Layout
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.io.manifest import DataFile, Split
@@ -13,7 +14,6 @@ from lexsubcon.io.user_tables.formats import UserFile
 from lexsubcon.models.hub import UnavailableModelsError, find_models
 from lexsubcon.models.pins import read_pins
 from lexsubcon.similarity import data_files
-from lexsubcon.substitution.ranker.file import RankerFile
 from lexsubcon.workflow.planning.staleness import is_damaged, staleness
 from lexsubcon.workflow.planning.steps import Step
 

@@ -14,10 +14,10 @@ from typing import Any, Literal, Self
 from lexsubcon.config import Config
 from lexsubcon.config.adapters import TRAINED_BY, AdapterRecord
 from lexsubcon.config.library import augmenting_config
+from lexsubcon.config.ranker import RankerFile
 from lexsubcon.config.sections import Augmentation
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.io.manifest import DataFile, Dataset, RatedPairs, Split, Table, read_manifest
-from lexsubcon.substitution.ranker.file import RankerFile
 
 ROWS_PER_AUGMENTING_SHARD = 200
 MOST_AUGMENTING_SHARDS = 1000  # each one reads its way through the file

@@ -3,10 +3,10 @@
 import logging
 from typing import Any
 
+from lexsubcon.config.ranker import RankerFile
 from lexsubcon.io import provenance
 from lexsubcon.io.files import read_json, write_json
 from lexsubcon.substitution.ranker.applying import pool_rows, prune, pruner_inputs, scorer_inputs
-from lexsubcon.substitution.ranker.file import RankerFile
 from lexsubcon.substitution.training import ranker_fitting
 from lexsubcon.substitution.training.folds import FOLDS
 from lexsubcon.workflow.job import Job

@@ -9,10 +9,10 @@ from pydantic import BaseModel
 
 from lexsubcon.config import Config
 from lexsubcon.config.adapters import AdapterRecord
+from lexsubcon.config.ranker import RankerFile, mismatch_warning
 from lexsubcon.io import provenance
 from lexsubcon.io.files import sha256
 from lexsubcon.io.manifest import Split
-from lexsubcon.substitution.ranker.file import RankerFile, mismatch_warning
 from lexsubcon.workflow.job import Job
 
 FINETUNING_FINDINGS = ("examples", "before", "after", "epochs", "adapter_rank", "dropout")
