@@ -11,8 +11,7 @@ from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.substitution.wording.fitting import Form, Slot
 
 CONTEXT_CHARACTERS = 100
-# How many tokens are read after a word. A verb's preposition may follow its object.
-FOLLOWING_TOKENS = {"v": 3, "n": 2, "a": 2, "r": 2}
+FOLLOWING_TOKENS = 2
 OTHER_TAG_COST = 1.0  # in log-probability: the tagger is mostly right
 RARER_BY_WORD = 1.5  # on the Zipf scale, for each further word of a phrase
 # Past its tolerance, each measure costs log-odds at its slope: see benchmarks/fit_weights.py.
@@ -49,7 +48,7 @@ def choose_forms(
         _left(slot),
         [text[start:end], *map(slot.filler, words)],
         text[end : end + CONTEXT_CHARACTERS],
-        FOLLOWING_TOKENS[slot.instance.pos],
+        _following_tokens(slot),
     )
     gains = {word: row - baseline for word, row in zip(words, rows, strict=True)}
 
@@ -66,6 +65,11 @@ def choose_forms(
 
 def read_ahead(slot: Slot, toolkit: Toolkit, background: Executor) -> None:
     toolkit.fast_model("causal_lm", CausalLM).read_ahead(_left(slot), background)
+
+
+def _following_tokens(slot: Slot) -> int:
+    """One more finds a verb's preposition behind its object, and helps to choose a form."""
+    return FOLLOWING_TOKENS + (slot.instance.pos == "v" or bool(slot.other_tags))
 
 
 def _left(slot: Slot) -> str:
