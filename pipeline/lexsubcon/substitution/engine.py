@@ -56,7 +56,7 @@ class Engine:
         """Loads every model, each of which would otherwise wait for its first use."""
         if self._asked <= UNPACKED_PASSES:
             self.suggest([Ask(locate(WARM_UP.format(n)), 1) for n in range(UNPACKED_PASSES + 1)])
-            other_languages()
+        other_languages()
 
     def suggest(self, asks: Sequence[Ask]) -> list[Suggestion]:
         """A lone target's stages wait for each other, so the idle lanes read ahead for them."""
