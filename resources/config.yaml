@@ -33,6 +33,7 @@ pool:
   target_share: 0.25
   noise: 0.01
   dropout: 0.3
+  mix_window: null
 candidates:
   count: 30
   most_related: 30
@@ -65,6 +66,7 @@ adapters:
   epochs: 1
   learning_rate: 1.0e-3
   back_translations: 0
+  swaps: 2
 experiments:
   seeds: 5
   baseline: true

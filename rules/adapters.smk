@@ -52,6 +52,7 @@ rule train_proposer:
     params:
         stage=stage("adapters.train_proposer"),
         held_out=detail("held_out"),
+        swaps=setting("adapters.swaps"),
         window=setting("window"),
         precision=setting("precision"),
         rank=setting("adapters.rank"),

@@ -23,6 +23,7 @@ rule pool:
         proposals=setting("pool.proposals"),
         target_share=setting("pool.target_share"),
         noise=setting("pool.noise"),
+        mix_window=by_setting("pool.mode", wide=setting("pool.mix_window")),
         trained_proposals=only_if(lambda run: run.proposes, setting("adapters.proposals")),
         strategy=by_setting("pool.mode", mixup=setting("pool.strategy")),
         dropout=by_setting("pool.mode", mixup=setting("pool.dropout")),

@@ -21,7 +21,7 @@ weights:
   {proposal: 0, gloss: 0, sentence: 0, validation: 0, learned: 1, trained_slot: 0.3, trained_proposal: 1.3}
 standardise: true
 
-pool: {mode: wide}
+pool: {mode: wide, mix_window: 4}
 candidates: {count: 40}
 proposal: {scale: log}
 gloss: {context: original}

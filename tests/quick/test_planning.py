@@ -44,6 +44,7 @@ def changed(before, after):
         ({"validation": {"layers": 2}}, {"validation"}),
         ({"candidates": {"count": 20}}, FEATURES),
         ({"pool": {"target_share": 1}}, {"pool", *FEATURES}),
+        ({"pool": {"mix_window": 3}}, set()),
         ({"limit": 50, "split": "dev"}, {"pool", *FEATURES}),
         ({"models": {"gloss_encoder": "lab/other"}}, {"gloss"}),
         ({"models": {"translator": {"fr_es": "lab/other"}}}, {"sentence", *TRAINING}),
@@ -61,6 +62,7 @@ def test_a_setting_reaches_exactly_the_steps_that_depend_on_it(overrides, expect
     [
         ({"weights": {"gloss": 1, "learned": -1}, "standardise": False, "shards": 9}, set()),
         ({"seed": 1}, {"finetune", "sentence"}),
+        ({"pool": {"mix_window": None}}, {"pool", "learned", "pairs", "finetune", *FEATURES}),
         ({"models": {"sentence_encoder": "lab/other"}}, {"finetune", "sentence"}),
         ({"models": {"slot_encoder": "lab/other"}}, {"validation", "learned"}),
         ({"gloss": {"context": "substituted"}}, {"gloss"}),

@@ -24,6 +24,7 @@ from lexsubcon.substitution.features.items import make_items
 from lexsubcon.substitution.method import compute_tables, rank_instances
 from lexsubcon.substitution.training import adapter_training, loop
 from lexsubcon.substitution.training.adapter_training import Course, Lesson
+from lexsubcon.substitution.training.swapping import swapped
 from support import marked
 
 VERBS = ["call off", "purchase", "eat", "scrap", "acquire", "defenestrate", "look for", "seek"]
@@ -75,6 +76,22 @@ def test_the_stored_proposer_gives_phrases_and_rare_words_but_never_the_target(s
     answers = [each.best(99) for each in propose(list(TAUGHT), small)]
     assert [each[0] for each in answers] == FIRSTS
     assert ["buy" in each for each in answers] == [True, False, True]
+
+
+def test_a_swap_inflects_an_agreed_common_substitute_and_gives_the_target_its_votes():
+    votes = {"acquire": 1, "purchase": 3, "not in the table": 4, "buy": 2}
+    lesson = Lesson(marked("She *bought* a car.", "buy.v"), {"purchase": 0.5}, votes)
+    (new,) = swapped(lesson, 4, [*VERBS, "buy"])
+    assert (new.instance.text, new.instance.target) == ("She purchased a car.", "purchased")
+    assert (new.instance.lemma, new.candidates) == ("purchase", {})
+    assert new.votes == {"acquire": 1, "not in the table": 4, "buy": 3}
+    assert not list(swapped(lesson, 0, VERBS))
+
+
+def test_the_proposer_learns_the_way_back_from_swaps(small):
+    train("trained_proposal", small, [*LESSONS, *swapped(LESSONS[1], 2, VERBS)])
+    asked = [marked("She *purchased* a car.", "purchase.v"), LESSONS[1].instance]
+    assert [each.best(1) for each in propose(asked, small)] == [["buy"], ["purchase"]]
 
 
 @pytest.mark.parametrize("name", TRAINERS)

@@ -16,6 +16,7 @@ from lexsubcon.io import tables
 from lexsubcon.models.hub import find_model
 from lexsubcon.models.int8.vectors import Vectors
 from lexsubcon.models.toolkit import Toolkit
+from lexsubcon.substitution.candidates.wide_passes import read_target
 from lexsubcon.substitution.candidates.word_table import describe, vocabularies
 from lexsubcon.substitution.glosses import embed_glosses, tabulate_glosses
 from lexsubcon.substitution.method import compute_tables, rank_instances, rank_tables
@@ -40,6 +41,14 @@ def toolkit():
 @pytest.fixture(scope="module")
 def together(toolkit):
     return compute_tables(INSTANCES, toolkit, CONFIG, CONFIG.features)
+
+
+@pytest.mark.parametrize(("window", "is_seen"), [(4, False), (5, True), (None, True)])
+def test_the_mix_reading_sees_only_its_window(toolkit, window, is_seen):
+    texts = [f"The {noun} that we saw was *bright* today." for noun in ("lamp", "student")]
+    one, other = read_target([marked(each, "bright.a") for each in texts], toolkit, 0.25, 0, window)
+    assert np.array_equal(one["mix"], other["mix"]) != is_seen
+    assert not np.array_equal(one["concat"], other["concat"])
 
 
 def test_the_ranking_follows_the_sense(toolkit):

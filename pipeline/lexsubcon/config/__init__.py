@@ -212,7 +212,7 @@ class Config(Section):
 
     def pool_builder(self) -> tuple[str, dict[str, Any]]:
         """The module that has `build_pool`, and that function's options."""
-        unused = {"mode", *(MIXUP_POOL_ONLY if self.pool.mode == "wide" else ())}
+        unused = {"mode", *(MIXUP_POOL_ONLY if self.pool.mode == "wide" else ["mix_window"])}
         options = {**self.pool.model_dump(exclude=unused), "sense_method": self.sense_method}
         if self.proposes:
             options["trained_proposals"] = self.adapters.proposals

@@ -58,6 +58,7 @@ class Pool(Section):
     target_share: Share
     noise: Annotated[float, Field(ge=0)]
     dropout: Share
+    mix_window: OrNull[Count]
 
 
 class Candidates(Section):
@@ -110,6 +111,7 @@ class Adapters(Section):
     epochs: Count
     learning_rate: Annotated[float, Field(gt=0)]
     back_translations: Annotated[int, Field(ge=0)]
+    swaps: Annotated[int, Field(ge=0)]
 
 
 class OwnDataset(Section):

@@ -17,7 +17,7 @@ from lexsubcon.models.sequences import HIDDEN, TokenSequence, filler_groups
 from lexsubcon.models.wordpieces import token_ids
 
 LEAD_IN = "."  # so that a text's first word is read like any that opens a sentence
-LEFT_TOKENS, FILLER_TOKENS = 12, 32
+LEFT_TOKENS, FILLER_TOKENS = 8, 32
 
 
 class Question(NamedTuple):

@@ -1,6 +1,6 @@
 """The masked language model as the wide pool uses it: any token sequence, in any precision."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from pathlib import Path
 
@@ -28,11 +28,12 @@ class ProposalLM(WordPieces):
     def embeddings(self, ids: Sequence[int]) -> Floats:
         return self._encoder.embeddings[list(ids)].astype(np.float32)
 
-    def masked(self, instance: Instance) -> TokenSequence:
-        """The sentence with one mask token for its target."""
+    def masked(self, instance: Instance, embedding: Floats | None = None) -> TokenSequence:
+        """The sentence with one token for its target: the mask, or one with this embedding."""
         (sentence,) = self.encode(instance, [instance.target])
         ids, start, end = sentence.ids, sentence.start, sentence.end
-        return TokenSequence([*ids[:start], self.mask_id, *ids[end:]], [start])
+        shown = {} if embedding is None else {start: embedding}
+        return TokenSequence([*ids[:start], self.mask_id, *ids[end:]], [start], embeddings=shown)
 
     def read_ahead(self, sequence: TokenSequence, background: Executor) -> None:
         self._encoder.read_ahead(sequence, background)
@@ -40,14 +41,21 @@ class ProposalLM(WordPieces):
     def predict(self, groups: Sequence[Sequence[TokenSequence]]) -> list[Floats]:
         """For each group, log-probabilities over the vocabulary at its wanted tokens, in order."""
         states = iter(self.last_states([sequence for group in groups for sequence in group]))
-        return [self.decode(np.concatenate([next(states) for _ in group])) for group in groups]
+        return self.decode([np.concatenate([next(states) for _ in group]) for group in groups])
 
     def last_states(self, sequences: Sequence[TokenSequence]) -> list[Floats]:
         return [layers[-1] for layers in self._encoder.run(sequences)]
 
-    def decode(self, states: Floats) -> Floats:
-        logits = self._encoder.decode(states)
-        return logits - log_sum_exp(logits)[:, None]
+    def decode(self, groups: Sequence[Floats]) -> list[Floats]:
+        """Log-probabilities for each group of last states.
+
+        They share a pass only in int8, where a row's last bit doesn't depend on the others.
+        """
+        logits: Iterable[Floats] = map(self._encoder.decode, groups)
+        if self._encoder.prepared and groups:
+            ends = np.cumsum(list(map(len, groups)))
+            logits = np.split(self._encoder.decode(np.concatenate(groups)), ends[:-1])
+        return [each - log_sum_exp(each)[:, None] for each in logits]
 
 
 def longest_sentence(max_tokens: int) -> int:

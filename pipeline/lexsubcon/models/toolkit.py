@@ -40,10 +40,10 @@ class Toolkit:
         self.precisions_used.add("fp32")
         return self._once(load, self.folders[role], self.device)
 
-    def fast_model(self, role: str, load: Callable[[Path, str, str], T]) -> T:
+    def fast_model(self, role: str, load: Callable[..., T], **options: object) -> T:
         """Like `model`, for the kinds that can run in the toolkit's precision."""
         self.precisions_used.add(self.precision)
-        return self._once(load, self.folders[role], self.device, self.precision)
+        return self._once(load, self.folders[role], self.device, self.precision, **options)
 
     def adapted_model(self, role: str, load: Callable[[Path, str, str, Path], T]) -> T:
         """Like `fast_model`, with the adapter that `files` has for the role."""
@@ -66,10 +66,10 @@ class Toolkit:
     def map(self, function: Callable[[T], R], items: Iterable[T]) -> list[R]:
         return side_by_side(function, items) if self.has_lanes else list(map(function, items))
 
-    def _once(self, load: Callable[..., T], *arguments: object) -> T:
-        key = (load, *arguments)
+    def _once(self, load: Callable[..., T], *arguments: object, **options: object) -> T:
+        key = (load, *arguments, *sorted(options.items()))
         with self._loading.setdefault(key, Lock()):
             if key not in self._loaded:
-                self._loaded[key] = load(*arguments)
+                self._loaded[key] = load(*arguments, **options)
         loaded: T = self._loaded[key]
         return loaded

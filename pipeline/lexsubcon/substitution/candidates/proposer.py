@@ -88,9 +88,10 @@ class Proposals:
         target: Words,
         decoys: Decoys,
         state: Floats,
+        prediction: Floats,
     ) -> None:
         self._lm, self._vocabulary, self._decoys = lm, vocabulary, decoys
-        (self._prediction,) = lm.decode(state[None])
+        self._prediction = prediction
         # Nothing in training lowers the target's own piece, which would lift `cancel out`.
         if len(own := lm.pieces(list(target.lemma))[0]) == 1:
             self._prediction[own] = np.partition(self._prediction, -OWN_RANK)[-OWN_RANK]
@@ -119,14 +120,14 @@ class Proposals:
 def propose(instances: Sequence[Instance], toolkit: Toolkit) -> list[Proposals]:
     lm = toolkit.adapted_model(ROLE, ProposalLM)
     states = lm.last_states([question(each, lm) for each in instances])
-    spellings = toolkit.made(_common_spellings)
+    predictions, spellings = lm.decode(states), toolkit.made(_common_spellings)
 
     def answer(place: int) -> Proposals:
         instance = instances[place]
         vocabulary = vocabularies(toolkit)[instance.pos]
         target = vocabulary.look_up([instance.lemma], toolkit)
-        decoys, state = Decoys(instance, toolkit.wordnet), states[place][0]
-        return Proposals(lm, vocabulary, spellings[instance.pos], target, decoys, state)
+        decoys, own = Decoys(instance, toolkit.wordnet), (states[place][0], predictions[place][0])
+        return Proposals(lm, vocabulary, spellings[instance.pos], target, decoys, *own)
 
     return toolkit.map(answer, range(len(instances)))
 

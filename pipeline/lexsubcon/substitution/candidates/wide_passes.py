@@ -18,7 +18,11 @@ READINGS = ("concat", "keep", "mix")
 
 
 def read_target(
-    instances: Sequence[Instance], toolkit: Toolkit, target_share: float, noise: float
+    instances: Sequence[Instance],
+    toolkit: Toolkit,
+    target_share: float,
+    noise: float,
+    mix_window: int | None,
 ) -> list[dict[str, Floats]]:
     """Each reading's log-probabilities by token id, with -inf at index -1 for "no token"."""
     lm = toolkit.fast_model("masked_lm", ProposalLM)
@@ -32,8 +36,8 @@ def read_target(
             mixed = target_share * mixed + (1 - target_share) * lm.embeddings(known).mean(0)
         else:
             mixed += np.random.default_rng(instance.seed).normal(0, noise, len(mixed))
-        mixup = TokenSequence(_masked(sentence, lm), [start], embeddings={start: mixed})
-        groups.append([_concatenated(sentence, lm), mixup])
+        mixup = lm.masked(instance.window(mix_window) if mix_window else instance, mixed)
+        groups.append([_concatenated(lm.masked(instance), sentence), mixup])
     return [
         dict(zip(READINGS, np.pad(rows, [(0, 0), (0, 1)], constant_values=-np.inf), strict=True))
         for rows in lm.predict(groups)
@@ -43,16 +47,10 @@ def read_target(
 def read_ahead(instance: Instance, toolkit: Toolkit, background: Executor) -> None:
     lm = toolkit.fast_model("masked_lm", ProposalLM)
     (sentence,) = lm.encode(instance, [instance.target])
-    lm.read_ahead(_concatenated(sentence, lm), background)
+    lm.read_ahead(_concatenated(lm.masked(instance), sentence), background)
 
 
-def _concatenated(sentence: Encoding, lm: ProposalLM) -> TokenSequence:
-    masked = _masked(sentence, lm)
-    ids, original = masked + sentence.ids[1:], len(masked) - 1 + sentence.start
-    return TokenSequence(
-        ids, [sentence.start, original], second_segment=len(masked), context=len(ids)
-    )
-
-
-def _masked(sentence: Encoding, lm: ProposalLM) -> list[int]:
-    return [*sentence.ids[: sentence.start], lm.mask_id, *sentence.ids[sentence.end :]]
+def _concatenated(masked: TokenSequence, sentence: Encoding) -> TokenSequence:
+    ids, length = [*masked.ids, *sentence.ids[1:]], len(masked.ids)
+    wanted = [sentence.start, length - 1 + sentence.start]
+    return TokenSequence(ids, wanted, second_segment=length, context=len(ids))

@@ -42,6 +42,7 @@ def build_pool(
     target_share: float,
     noise: float,
     sense_method: str,
+    mix_window: int | None = None,
     trained_proposals: int | None = None,
 ) -> pl.DataFrame:
     """The paper's pool table, plus `clues`: for each clue's name, one value per word.
@@ -50,7 +51,7 @@ def build_pool(
     """
     sources: list[Callable[[], Sequence[Any]]] = [
         lambda: _look_up(instances, toolkit, sense_method),  # first, as most of it needs no lane
-        lambda: read_target(instances, toolkit, target_share, noise),
+        lambda: read_target(instances, toolkit, target_share, noise, mix_window),
         lambda: (
             [None] * len(instances) if trained_proposals is None else propose(instances, toolkit)
         ),

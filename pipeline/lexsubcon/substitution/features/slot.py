@@ -3,9 +3,8 @@
 All of an item's candidates are encoded in one pass, each in the target's slot.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Executor
-from functools import cache, partial
 
 import numpy as np
 import polars as pl
@@ -29,7 +28,7 @@ DETAILS = [
 
 
 def score(items: Sequence[Item], toolkit: Toolkit, *, slot_depth: float = 1) -> pl.DataFrame:
-    encoder = toolkit.fast_model("slot_encoder", _loader(slot_depth))
+    encoder = toolkit.fast_model("slot_encoder", SlotEncoder, depth=slot_depth)
     questions = [(item.instance, [each.target for each in item.substitutions]) for item in items]
     parts: list[Floats] = [np.empty((1 + len(DETAILS), 0))]
     for item, states in zip(items, encoder.states(questions), strict=True):
@@ -46,12 +45,8 @@ def score(items: Sequence[Item], toolkit: Toolkit, *, slot_depth: float = 1) -> 
 def read_ahead(
     instance: Instance, toolkit: Toolkit, background: Executor, *, slot_depth: float
 ) -> None:
-    toolkit.fast_model("slot_encoder", _loader(slot_depth)).read_ahead(instance, background)
-
-
-@cache  # the toolkit knows a loaded model by its loader
-def _loader(depth: float) -> Callable[..., SlotEncoder]:
-    return partial(SlotEncoder, depth=depth)
+    encoder = toolkit.fast_model("slot_encoder", SlotEncoder, depth=slot_depth)
+    encoder.read_ahead(instance, background)
 
 
 def _compare(states: Floats, kept: np.ndarray, promise: Floats) -> Floats:

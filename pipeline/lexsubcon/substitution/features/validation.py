@@ -1,7 +1,6 @@
 """The validation score: how little a candidate changes each token's state (section 3.4)."""
 
-from collections.abc import Callable, Sequence
-from functools import cache, partial
+from collections.abc import Sequence
 
 import polars as pl
 import torch
@@ -33,8 +32,9 @@ def score(
         owners += [owner] * len(others)
 
     # The attention takes one pass for an item, so only the states need to be fast.
-    fast = toolkit.precision != "fp32" and lm.has_fast_runner
-    encoder = toolkit.fast_model("masked_lm", _loader(skip_layers)) if fast or skip_layers else lm
+    encoder: MaskedLM | TokenEncoder = lm
+    if skip_layers or (toolkit.precision != "fp32" and lm.has_fast_runner):
+        encoder = toolkit.fast_model("masked_lm", TokenEncoder, skip_layers=skip_layers)
     attention = zip(lm.attention(originals), originals, strict=True)
     weights = [_weights(each, original, target_weight) for each, original in attention]
     references = {
@@ -46,11 +46,6 @@ def score(
         owner, aligned = owners[index], _aligned(states, substituted[index])
         scores[index] = float(weights[owner] @ cosine_similarity(references[owner], aligned))
     return score_table(items, scores)
-
-
-@cache  # the toolkit knows a loaded model by its loader
-def _loader(skip_layers: int) -> Callable[..., TokenEncoder]:
-    return partial(TokenEncoder, skip_layers=skip_layers)
 
 
 def _aligned(states: Tensor, encoding: Encoding) -> Tensor:

@@ -34,7 +34,7 @@ from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.substitution.wording.fitting import Slot
 from lexsubcon.substitution.wording.poor_targets import DETERMINER
 
-WINDOW = 8
+WINDOW = 4  # words; twice as many tag no better
 VOTERS = 40
 TEMPERATURE = 2.0
 # Set on 2,500 items of CoInCo dev.

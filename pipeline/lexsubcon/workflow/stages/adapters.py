@@ -27,6 +27,7 @@ from lexsubcon.substitution.training.adapter_training import Course, Lesson
 from lexsubcon.substitution.training.calibration import fit_blend
 from lexsubcon.substitution.training.folds import FOLDS, lemma_folds
 from lexsubcon.substitution.training.loop import Schedule
+from lexsubcon.substitution.training.swapping import swapped
 from lexsubcon.workflow.job import Job
 
 BATCH_SIZE, WARMUP = 16, 0.07
@@ -40,8 +41,13 @@ def train_slot_encoder(job: Job, **settings: Any) -> None:
     _train(job, trained_slot.ROLE, train, trained_slot.score, **settings)
 
 
-def train_proposer(job: Job, **settings: Any) -> None:
-    _train(job, proposer.ROLE, adapter_training.train_proposer, _proposal_scores, **settings)
+def train_proposer(job: Job, *, swaps: int, **settings: Any) -> None:
+    def train(lessons: Sequence[Lesson], toolkit: Toolkit, course: Course) -> list[str]:
+        common = vocabularies(toolkit)
+        more = (new for e in lessons for new in swapped(e, swaps, common[e.instance.pos].rows))
+        return adapter_training.train_proposer([*lessons, *more], toolkit, course)
+
+    _train(job, proposer.ROLE, train, _proposal_scores, **settings)
 
 
 def _train(
