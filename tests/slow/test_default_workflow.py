@@ -328,3 +328,6 @@ def test_tsar_scores_inflected_words_as_evaluate_does(checkout, first_run, bench
     assert json.loads(checkout.shell(command)) == stored
     refused = checkout.run(*config, target="results/tsar2022/report.html", succeeds=False)
     assert "ask for metrics.json" in refused.log
+    # The tagger runs again, and the data that was fetched for it is not taken for a model.
+    checkout.run(config[0], "limit=3", config[2], target="results/tsar2022/metrics.json", env=env)
+    assert len((folder / "predictions.tsv").read_text().splitlines()) == 3

@@ -97,10 +97,14 @@ def _protect_finished_work(pending: Jobs) -> None:
 def _restore_models(steps: Collection[Step]) -> None:
     """Jobs download nothing, so the pinned models that the hub's cache has lost are got here."""
     read = (each for step in steps if step.runs_models for each, _ in step.made.values())
-    pinned = {each.paths()[0] for each in read if each.rule in ("fetch", "finetune")}
+    pinned = {each.paths()[0] for each in read if each.rule == "finetune" or _fetches_model(each)}
     for path in map(Path, pinned - {step.paths()[0] for step in steps}):
         for pin in read_pins(path).values():
             pin.folder()
+
+
+def _fetches_model(step: Step) -> bool:
+    return step.rule == "fetch" and "names" in step.params["download"]
 
 
 def _check(step: Step) -> None:
@@ -112,7 +116,7 @@ def _check(step: Step) -> None:
         elif "adapters" in name.split("/"):
             AdapterRecord.read(path.with_name(RECORD))
     match step.rule:
-        case "fetch" if "names" in params["download"]:
+        case "fetch" if _fetches_model(step):
             find_models(params["download"]["names"], params["download"]["stand_in"])
         case "wordnet":
             from lexsubcon.lexicon.wordnet_download import fetch_wordnet
