@@ -176,20 +176,21 @@ def test_a_fork_after_loading_is_an_error_and_not_a_hang(substituter):
 def test_augmenting_uses_only_confident_substitutes_and_keeps_the_labels(substituter):
     text = "Alice did not buy an awful car."
     example = Example(text, spans=[(27, 30)])
-    (each, *_) = found = substituter.augment(example, variants=9, rate=1, min_score=0.4)
+    (each, *_) = found = substituter.augment(example, variants=9, rate=1, min_score=0.37)
     assert (each.text[slice(*each.spans[0])], each.tokens) == ("car", None)
     assert "Alice did not purchase a terrible car." in [each.text for each in found]
     sure = {
         (word, each.word)
         for word in ("buy", "awful")
         for each in substituter.suggest(text, target=word).substitutes
-        if each.confidence >= 0.4
+        if each.confidence >= 0.37
     }
     changes = {(c.old, c.new) for each in found for c in each.changes}
     assert changes == {
         ("buy", "purchase"),
         ("awful", "terrible"),
         ("awful", "dreadful"),
+        ("awful", "ugly"),
         ("an", "a"),
     }
     assert changes - sure == {("an", "a")}

@@ -16,7 +16,7 @@ OTHER_TAG_COST = 1.0  # in log-probability: the tagger is mostly right
 RARER_BY_WORD = 1.5  # on the Zipf scale, for each further word of a phrase
 # Past its tolerance, each measure costs log-odds at its slope: see benchmarks/fit_weights.py.
 TOLERANCES = {"arrival": 2.0, "sequel": 1.0}
-SLOPES = {"arrival": 0.4, "sequel": 0.8}
+SLOPES = {"arrival": 0.4, "sequel": 1.1}
 BONUS = 0.6  # for a word that costs nothing, so that as many targets get a confident answer
 
 
