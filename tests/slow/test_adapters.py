@@ -9,13 +9,16 @@ import pytest
 import torch
 from safetensors.numpy import load_file, save_file
 
-from lexsubcon.api.user_cache import open_toolkit
+from lexsubcon.api.user_cache import model_folder, open_toolkit
 from lexsubcon.config import load_config
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.io import tables
 from lexsubcon.lexicon.inflection import inflect
-from lexsubcon.models.slot_encoder import SlotEncoder
+from lexsubcon.models.floating import TorchRunner, load_encoder
+from lexsubcon.models.sequences import TokenSequence
+from lexsubcon.models.slot_encoder import SlotEncoder, with_slots
 from lexsubcon.models.toolkit import Toolkit
+from lexsubcon.models.wordpieces import Encoding
 from lexsubcon.substitution.candidates.decoys import Decoys
 from lexsubcon.substitution.candidates.proposer import propose
 from lexsubcon.substitution.candidates.word_table import describe
@@ -24,6 +27,7 @@ from lexsubcon.substitution.features.items import make_items
 from lexsubcon.substitution.method import compute_tables, rank_instances
 from lexsubcon.substitution.training import adapter_training, loop
 from lexsubcon.substitution.training.adapter_training import Course, Lesson
+from lexsubcon.substitution.training.packing import wanted_states
 from lexsubcon.substitution.training.swapping import swapped
 from support import marked
 
@@ -59,6 +63,21 @@ def train(name, toolkit, lessons=LESSONS, epochs=60):
     schedule = loop.Schedule(epochs, 3, learning_rate=0.003, warmup=0, seed=0, dropout=False)
     TRAINERS[name](lessons, toolkit, Course(schedule, 4, adapter, adapter.with_name("checkpoint")))
     return load_file(adapter)
+
+
+@pytest.mark.parametrize("role", TRAINERS)
+def test_packed_sequences_have_the_states_that_they_have_alone(role):
+    folder = model_folder(getattr(load_config({}).models, role))
+    runner, random = TorchRunner(load_encoder(folder, "cpu", False)[0]), np.random.default_rng(0)
+    sequences = [TokenSequence(list(range(2000, 2250)), [249, 0])]
+    for length in random.integers(3, 40, 9).tolist():
+        ids = random.integers(2000, 9000, length).tolist()
+        sequences += [TokenSequence(ids, [1]), with_slots(Encoding(ids, 1, 2), [[77], [88, 99]])]
+    for batch in (sequences, sequences[:1], sequences[1:3]):
+        with torch.no_grad():
+            packed = wanted_states(runner, batch, 2)
+        for found, alone in zip(packed, runner.run(batch), strict=True):
+            np.testing.assert_allclose(found, alone[-2:], atol=1e-3)
 
 
 def test_the_stored_slot_encoder_has_learned_the_votes(small):

@@ -7,12 +7,14 @@ from typing import Any
 
 import numpy as np
 import torch
+from peft.helpers import disable_input_dtype_casting
 from torch import Tensor
 
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.instances import Instance
 from lexsubcon.lexicon.inflection import inflect
 from lexsubcon.models.adapters import add_adapter, upper_layers, write_adapter
+from lexsubcon.models.batching import TOKENS_PER_BATCH
 from lexsubcon.models.device import has_bf16
 from lexsubcon.models.floating import TorchRunner, decoder, load_encoder
 from lexsubcon.models.loading import load_tokenizer
@@ -26,6 +28,7 @@ from lexsubcon.substitution.candidates.word_table import vocabularies
 from lexsubcon.substitution.features import trained_slot
 from lexsubcon.substitution.features.trained_slot import LAYERS_READ
 from lexsubcon.substitution.training.loop import Schedule, train
+from lexsubcon.substitution.training.packing import wanted_states
 
 RIVALS = 20  # an item's best candidates, which the slot encoder learns to order
 MORE_GOLD = 4  # gold words from further down, which join them
@@ -150,6 +153,8 @@ def _train(
     if not sequences:
         raise LexSubConError("no gold substitute was proposed: are they English lemmas?")
     device, runner = encoder.device.type, TorchRunner(encoder)
+    if device == "cpu":
+        encoder.set_attn_implementation("eager")  # its gradient is far quicker on short texts
     torch.manual_seed(course.schedule.seed)  # for the adapter's first weights
     add_adapter(encoder, course.rank, upper_layers(encoder))
     slowed = {name: (each / PACES[name]).to(device) for name, each in first_head.items()}
@@ -159,9 +164,10 @@ def _train(
         return {name: weights[name] * PACES[name] for name in first_head}
 
     def summed_loss(part: list[int]) -> Tensor:
-        layers = runner.forward([sequences[index] for index in part])[-LAYERS_READ:]
-        rows = zip(part, torch.stack(layers).float().unbind(1), strict=True)
-        states = {index: own[:, sequences[index].wanted] for index, own in rows}
+        # Under autocast, peft's own casts would only copy each input to fp32 and back.
+        with disable_input_dtype_casting(encoder):
+            found = wanted_states(runner, [sequences[index] for index in part], LAYERS_READ)
+        states = dict(zip(part, found, strict=True))
         with torch.autocast(device, enabled=False):
             return torch.stack(list(losses(head(), states))).sum()
 
@@ -171,6 +177,7 @@ def _train(
         summed_loss,
         course.schedule,
         bf16=has_bf16(device),
+        tokens_per_part=TOKENS_PER_BATCH,
         checkpoint=course.checkpoint,
     )
     write_adapter(course.adapter, encoder, head())

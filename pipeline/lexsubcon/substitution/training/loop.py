@@ -4,7 +4,7 @@ import logging
 import math
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -59,6 +59,7 @@ def train(
     schedule: Schedule,
     *,
     bf16: bool = False,
+    tokens_per_part: Mapping[str, int] = TOKENS_PER_PART,
     checkpoint: Path | None = None,
 ) -> list[str]:
     """`lengths` has each example's number of tokens, and `summed_loss` takes examples' indices.
@@ -71,7 +72,7 @@ def train(
     matrices, others = ([each for each in weights if (each.ndim > 1) == is_] for is_ in (1, 0))
     groups: list[dict[str, Any]] = [{"params": matrices}, {"params": others, "weight_decay": 0}]
     optimiser = torch.optim.AdamW(groups, weight_decay=WEIGHT_DECAY, fused=True)
-    batches, batcher = schedule.batches(len(lengths)), Batcher(TOKENS_PER_PART[device])
+    batches, batcher = schedule.batches(len(lengths)), Batcher(tokens_per_part[device])
 
     def add_gradients(batch: list[int]) -> None:
         def run(part: list[int]) -> list[int]:
