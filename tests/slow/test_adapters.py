@@ -107,8 +107,16 @@ def test_a_swap_inflects_an_agreed_common_substitute_and_gives_the_target_its_vo
     assert not list(swapped(lesson, 0, VERBS))
 
 
+def test_a_swap_does_not_outvote_a_real_item_with_the_same_words(small):
+    real = Lesson(marked("She *purchased* a car.", "purchase.v"), {}, {"acquire": 2})
+    train("trained_proposal", small, [real, *[*swapped(LESSONS[1], 1, VERBS)] * 2])
+    assert propose([real.instance], small)[0].best(1) == ["acquire"]
+
+
 def test_the_proposer_learns_the_way_back_from_swaps(small):
-    train("trained_proposal", small, [*LESSONS, *swapped(LESSONS[1], 2, VERBS)])
+    # A tiny model has too few lessons here to carry a word over to the other brackets.
+    swaps = [replace(each, brackets=LESSONS[1].brackets) for each in swapped(LESSONS[1], 2, VERBS)]
+    train("trained_proposal", small, [*LESSONS, *swaps])
     asked = [marked("She *purchased* a car.", "purchase.v"), LESSONS[1].instance]
     assert [each.best(1) for each in propose(asked, small)] == [["buy"], ["purchase"]]
 

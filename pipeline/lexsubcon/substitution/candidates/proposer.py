@@ -22,6 +22,7 @@ from lexsubcon.substitution.candidates.decoys import Decoys
 from lexsubcon.substitution.candidates.word_table import Vocabulary, Words, vocabularies
 
 ROLE = "trained_proposal"
+BRACKETS = "[]"
 MOST_PIECES = 4
 KINDS = 2 * MOST_PIECES  # by a word's number of pieces, and whether it is a phrase
 USUAL_ZIPF, USUAL_LOG_PROBABILITY = 4.0, -8.0
@@ -64,10 +65,10 @@ class Spellings:
         return bonuses - ZIPF_COST * self.zipf
 
 
-def question(instance: Instance, tokenizer: WordPieces) -> TokenSequence:
+def question(instance: Instance, tokenizer: WordPieces, brackets: str = BRACKETS) -> TokenSequence:
     (sentence,) = tokenizer.encode(instance, [instance.target])
     ids, start, end = sentence.ids, sentence.start, sentence.end
-    opening, closing = (each[0] for each in tokenizer.pieces(["[", "]"]))
+    opening, closing = (each[0] for each in tokenizer.pieces(list(brackets)))
     middle = [tokenizer.mask_id, opening, *ids[start:end], closing]
     return TokenSequence([*ids[:start], *middle, *ids[end:]], [start])
 

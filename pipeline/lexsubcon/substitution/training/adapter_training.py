@@ -44,6 +44,7 @@ class Lesson:
     instance: Instance
     candidates: Mapping[str, float]  # lemmas with their `learned` scores, the pruner's best first
     votes: Mapping[str, int]
+    brackets: str = proposer.BRACKETS  # around the target, as the proposer reads it
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,7 @@ def train_proposer(lessons: Sequence[Lesson], toolkit: Toolkit, course: Course) 
         rows = {w: vocabulary.rows.get(w) for w in (*lesson.candidates, *lesson.votes)}
         known = {lemma: row for lemma, row in rows.items() if row is not None and others[row]}
         if any(votes := [lesson.votes.get(lemma, 0) for lemma in known]):
-            sequences.append(proposer.question(instance, tokenizer))
+            sequences.append(proposer.question(instance, tokenizer, lesson.brackets))
             learned = [lesson.candidates[lemma] for lemma in known if lemma in lesson.candidates]
             arrays = (
                 target.vector.floats()[0],

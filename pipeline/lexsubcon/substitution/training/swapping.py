@@ -8,6 +8,8 @@ from lexsubcon.substitution.training.adapter_training import Lesson
 
 FEWEST_VOTES = 2  # one annotator's word may fit too loosely to stand as the target
 WINDOW = 6  # words, so that training takes less time
+# Nobody voted on a swap. Its own brackets let the proposer learn the words but not the bias.
+BRACKETS = "{}"
 
 
 def swapped(lesson: Lesson, count: int, common: Container[str]) -> Iterator[Lesson]:
@@ -17,4 +19,4 @@ def swapped(lesson: Lesson, count: int, common: Container[str]) -> Iterator[Less
         if votes >= FEWEST_VOTES and lemma in common and lemma != instance.lemma:
             others = {word: own for word, own in lesson.votes.items() if word != lemma}
             changed = instance.substituted(lemma, inflect(lemma, instance.tag)).window(WINDOW)
-            yield Lesson(changed, {}, others | {instance.lemma: votes})
+            yield Lesson(changed, {}, others | {instance.lemma: votes}, BRACKETS)
