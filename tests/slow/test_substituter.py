@@ -190,7 +190,6 @@ def test_augmenting_uses_only_confident_substitutes_and_keeps_the_labels(substit
         ("buy", "purchase"),
         ("awful", "terrible"),
         ("awful", "dreadful"),
-        ("awful", "ugly"),
         ("an", "a"),
     }
     assert changes - sure == {("an", "a")}
