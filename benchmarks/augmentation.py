@@ -22,10 +22,10 @@ from lexsubcon.augmentation.eligibility import Eligibility
 from lexsubcon.augmentation.passages import Edit, Passage, apply
 from lexsubcon.benchmark.datasets.splits import subset
 from lexsubcon.benchmark.datasets.swords import read_targets
-from lexsubcon.core.instances import Instance, Span
+from lexsubcon.core.instances import Span
 from lexsubcon.io.downloads import fetch
 from lexsubcon.io.manifest import read_manifest
-from lexsubcon.lexicon.brill import brill_pos
+from lexsubcon.lexicon.readings import readings
 from lexsubcon.lexicon.wordnet import WordNet
 from lexsubcon.metrics.bootstrap import RESAMPLES, interval
 from lexsubcon.models.hub import find_model
@@ -51,7 +51,8 @@ def sentences(count: int | None) -> list[str]:
 def synonyms(wordnet: WordNet) -> Rival:
     def choose(text: str, span: Span, generator: random.Random) -> str | None:
         word = text[slice(*span)]
-        pos = brill_pos(Instance("", text, *span, "", "", "")) or "n"
+        uses = readings(word.lower(), wordnet)
+        pos = max(uses, key=uses.get).pos
         others = [
             each for each in wordnet.synonyms(word, pos) if each != wordnet.lemmatise(word, pos)
         ]

@@ -8,8 +8,8 @@ antonyms, and with the substitutes that three annotators or more gave.
 from statistics import fmean
 
 import numpy as np
-
 from fit_weights import training_rows
+
 from lexsubcon.api.user_cache import open_toolkit
 from lexsubcon.config import load_config
 from lexsubcon.core.instances import Instance

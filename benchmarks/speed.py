@@ -1,4 +1,4 @@
-"""Speed and memory, as ratios to the first release: `python benchmarks/speed.py [ROWS [PART]...]`.
+"""Speed and memory, as ratios to the last release: `python benchmarks/speed.py [ROWS [PART]...]`.
 
 The parts are `cold`, `warm` and `others`. The systems take turns, each in its own process, so a
 busy machine slows them all alike. The release comes from this repository's history.
@@ -18,41 +18,27 @@ from tempfile import TemporaryDirectory
 from tabulate import tabulate
 
 from lexsubcon.benchmark.datasets.splits import read_split, subset
-from lexsubcon.core.locations import WORKFLOW
 from lexsubcon.core.threads import allowed_threads
 from lexsubcon.io.manifest import read_manifest
+from released import RELEASE, Environments, environments
 
-RELEASE, RELEASE_NEEDS = "9101dc9", "inflect>=7.6,<8"
-PROGRAMS = {
-    RELEASE: "from lexsubcon.cli import main",
-    "now": "from lexsubcon.cli.main import program as main",
-}
+PROGRAM = "from lexsubcon.cli.main import program; exit(program())"
 COLD = {
     "suggest": ["suggest", "They cancelled the *match* because of the heavy rain."],
     "similarity": ["similarity", "The *coast* has a rocky *shore*."],
 }
 COLD_RUNS = 3
 # For each call: how many rows make a turn, and their number as a share of ROWS.
-CALLS = {"suggest": (4, 1), "suggest_many": (32, 2), "augment_many": (8, 0.5)}
+CALLS = {"suggest": (4, 1), "suggest_many": (32, 2), "augment_many": (16, 0.5)}
+CALLS["suggest_all"] = (16, 0.5)  # the rows are joined to one text, and the time is for a target
 PLAIN_SENTENCES = 30
 Rows = Sequence[dict]
 Timer = Callable[[str, Rows], float]
-Environments = Mapping[str, Mapping[str, str]]
-
-
-def environments(scratch: Path) -> Environments:
-    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=WORKFLOW)
-    subprocess.run(["tar", "-xC", scratch], input=archive, check=True)
-    install = [sys.executable, "-m", "pip", "install", "--quiet", "--target", scratch / "libraries"]
-    subprocess.run([*install, RELEASE_NEEDS], check=True)
-    usual = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}  # an installed package is compiled
-    paths = os.pathsep.join(str(scratch / each) for each in ("pipeline", "libraries"))
-    return {RELEASE: {**usual, "PYTHONPATH": paths}, "now": usual}
 
 
 def run_once(version: str, arguments: list[str], versions: Environments) -> tuple[float, float]:
     """Seconds, and the peak memory in GB."""
-    command = [sys.executable, "-c", f"{PROGRAMS[version]}; exit(main())", *arguments]
+    command = [sys.executable, "-c", PROGRAM, *arguments]
     started = time.perf_counter()
     with subprocess.Popen(command, env=versions[version], stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
@@ -119,7 +105,7 @@ def compared(timers: Mapping[str, Timer], call: str, rows: Rows) -> Iterator[dic
     totals = dict(zip(timers, map(sum, zip(*turns, strict=True)), strict=True))
     for name, total in totals.items():
         row = {"call": call, "rows": len(rows), "system": name, "seconds a row": total / len(rows)}
-        yield row | {f"times as long as {RELEASE}": total / totals[RELEASE]}
+        yield row | {f"times as fast as {RELEASE}": totals[RELEASE] / total}
 
 
 @contextmanager
@@ -132,8 +118,8 @@ def workers(versions: Environments, configs: Mapping[str, dict]) -> Iterator[dic
 
 
 def warm(versions: Environments, rows: Rows) -> Iterator[dict]:
-    """No target comes twice. The release's default is the feature `learned`, without a check."""
-    with workers(versions, {"default": {}, "learned alone": {"features": ["learned"]}}) as timers:
+    """No sentence comes twice."""
+    with workers(versions, {"quick": {}}) as timers:
         first, unit = 0, len(rows) / sum(share for _, share in CALLS.values())
         for call, (_, share) in CALLS.items():
             yield from compared(timers, call, rows[first : (first := first + int(share * unit))])
@@ -141,8 +127,9 @@ def warm(versions: Environments, rows: Rows) -> Iterator[dict]:
 
 def others(versions: Environments, rows: Rows) -> Iterator[dict]:
     configs = {
-        "default": {},
-        "default in fp32": {"precision": "full"},
+        "quick": {},
+        "quick in fp32": {"precision": "full"},
+        "default": {"preset": "default"},
         "large": {"preset": "large"},
     }
     with workers(versions, configs) as timers:

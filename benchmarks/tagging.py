@@ -1,4 +1,4 @@
-"""How often the tagger finds a target's part of speech and lemma.
+"""How often `suggest` finds a target's part of speech and lemma.
 
 Run `python benchmarks/tagging.py DATASET`, for that dataset's training split.
 """
@@ -7,35 +7,27 @@ import sys
 
 import polars as pl
 
-from lexsubcon.api.user_cache import open_toolkit
+from lexsubcon import Query, Substituter
 from lexsubcon.benchmark.datasets.splits import read_split
-from lexsubcon.config import load_config
-from lexsubcon.core.queries import Target
 from lexsubcon.io.manifest import read_manifest
-from lexsubcon.lexicon.readings import readings
-from lexsubcon.substitution.wording.tagging import Tagger
-
-BATCH = 512
 
 
 def main(name: str = "coinco") -> None:
     dataset = read_manifest().datasets[name]
-    split = dataset.splits[dataset.training_split].model_copy(update={"not_for_training": None})
-    table = pl.DataFrame(read_split(split, dataset.encoding))
-    toolkit = open_toolkit(load_config({}))
-    tagger, marks = Tagger(toolkit), []
-    for batch in table.iter_slices(BATCH):
-        spans = batch["instance", "text", "start", "end"].iter_rows()
-        slots = tagger.tag({identifier: Target(*span) for identifier, *span in spans})
-        for slot, (lemma, pos) in zip(slots, batch["lemma", "pos"].iter_rows(), strict=True):
-            found, options = slot.instance, readings(slot.instance.target, toolkit.wordnet)
-            commonest = max(options, key=options.__getitem__)
-            marks.append((found.pos == pos, found.lemma == lemma, commonest.pos == pos))
-    columns = ["part of speech", "lemma", "part of speech, without context"]
-    shares = pl.DataFrame(marks, schema=columns, orient="row").mean().row(0, named=True)
-    print(f"{name} {dataset.training_split}, {len(marks)} targets")
-    for column, share in shares.items():
-        print(f"{column}: {share:.1%}")
+    split = dataset.splits[dataset.training_split]
+    rows = read_split(split.model_copy(update={"not_for_training": None}), dataset.encoding)
+    trainable = {row["instance"] for row in read_split(split, dataset.encoding)}
+    queries = (Query(row["text"], start=row["start"], end=row["end"]) for row in rows)
+    answers = Substituter().suggest_many(queries, top=1, return_errors=True)
+    table = pl.DataFrame(
+        {
+            "may be trained on": row["instance"] in trainable,
+            "part of speech": getattr(found, "pos", None) == row["pos"],
+            "lemma": getattr(found, "lemma", None) == row["lemma"],
+        }
+        for row, found in zip(rows, answers, strict=True)
+    )
+    print(table.group_by("may be trained on").agg(pl.all().mean() * 100, targets=pl.len()))
 
 
 if __name__ == "__main__":

@@ -34,11 +34,11 @@ dependencies:
       - polars>=2.2,<3
       - pyarrow>=27,<28
       - pypi-simple>=1.8,<2
+      - pycld2>=0.42,<1
       - sacremoses>=0.2,<1
       - sentence-transformers>=6.3,<7
       - sentencepiece>=0.2.3,<0.3
       - stopwordsiso>=0.7,<1
-      - textblob>=0.20,<1
       - tokenizers>=0.23,<1
       - transformers>=5.27,<6
       - vadersentiment>=3.3.2,<4

@@ -13,14 +13,15 @@ outside:
   candidates: null
   keep_own: true
 models:
+  one_pass: FacebookAI/roberta-large
+  one_pass_words: sentence-transformers/all-MiniLM-L6-v2
   trained_slot: sentence-transformers/all-mpnet-base-v2
   trained_proposal: FacebookAI/roberta-base
   entailment: cross-encoder/nli-MiniLM2-L6-H768
-  causal_lm: openai-community/gpt2
   stand_ins: {}
 
 features: [proposal, gloss, sentence, validation]
-weights: {proposal: 0.05, gloss: 0.05, sentence: 1.0, validation: 0.5}
+weights: {proposal: 0.05, gloss: 0.05, sentence: 1.0, validation: 0.5, one_pass: 1.0}
 standardise: false
 ranker: null
 precision: full
@@ -62,11 +63,9 @@ finetuning:
 adapters:
   folder: null
   proposals: 20
-  rank: 8
+  rank: 16
   epochs: 1
-  learning_rate: 1.0e-3
-  back_translations: 0
-  swaps: 2
+  learning_rate: 4.0e-4
 experiments:
   seeds: 5
   baseline: true

@@ -6,10 +6,11 @@ rule augment:
     input:
         labelled=given_file("augmentation.table"),
         wordnet=made_by("wordnet"),
-        word_table=made_by("word_table"),
+        word_table=only_if(lambda run: run.pool_kind == "wide", made_by("word_table")),
         opposites=given_file(lambda run: OPPOSITES),
+        marked_words=given_file(lambda run: MARKED_WORDS),
         ranker=given_file("ranker_file"),
-        adapters=from_run(lambda run: run.config.adapter_files()),
+        adapters=from_run(lambda run: run.adapter_files | run.one_pass_files),
         models=from_run(lambda run: models_of(run, *run.config.hub_roles())),
     output:
         table=sharded("augment"),

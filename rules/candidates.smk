@@ -1,8 +1,16 @@
+CHOOSERS = {
+    "mixup": "substitution.candidates.mixup_selection.choose_candidates",
+    "wide": "substitution.ranker.applying.choose_candidates",
+    "one_pass": "substitution.one_pass.stages.choose_candidates",
+}
+
+
 rule pool:
     """Gather proposals from the masked LM and WordNet, and choose the target's sense."""
     input:
         instances=made_by("instances"),
         wordnet=made_by("wordnet"),
+        proposals=only_if(lambda run: run.takes_one_pass_proposals, made_by("one_pass_pool")),
         word_table=by_setting("pool.mode", wide=made_by("word_table")),
         gloss_table=only_if(lambda run: run.uses_gloss_table, made_by("gloss_table")),
         models=from_run(lambda run: models_of(run, *run.pool_roles)),
@@ -41,25 +49,50 @@ rule pool:
         RUN_STAGE
 
 
+rule one_pass_pool:
+    """Take the one-pass model's proposals. With no other feature, this stands in for `pool`."""
+    input:
+        instances=made_by("instances"),
+        wordnet=made_by("wordnet"),
+        models=pinned(*ONE_PASS_ROLES),
+        adapters=one_pass_adapter(),
+    output:
+        table=sharded("one_pass_pool"),
+    params:
+        stage=stage("candidates.one_pass_pool"),
+        precision=setting("precision"),
+        candidate_count=setting("candidates.count"),
+    log:
+        sharded("one_pass_pool", "log"),
+    benchmark:
+        sharded("one_pass_pool", "benchmark.tsv")
+    threads: gpu_threads
+    resources:
+        **MODEL_JOB,
+    conda:
+        ENVIRONMENT
+    shell:
+        RUN_STAGE
+
+
 rule candidates:
     """Choose the candidates from the pool, and inflect them."""
     input:
         instances=made_by("instances"),
         pool=made_by("pool"),
+        proposals=only_if(lambda run: run.takes_one_pass_proposals, made_by("one_pass_pool")),
         ranker=given_file("ranker_file"),
     output:
         table=sharded("candidates"),
     params:
         stage=stage("candidates.candidates"),
-        choose=by_setting(
-            "pool.mode",
-            mixup=code("substitution.candidates.mixup_selection.choose_candidates"),
-            wide=code("substitution.ranker.applying.choose_candidates"),
-        ),
+        choose=from_run(lambda run: code(CHOOSERS[run.pool_kind])),
         window=setting("window"),
         candidate_count=setting("candidates.count"),
-        most_related=by_setting("pool.mode", mixup=setting("candidates.most_related")),
-        least_proposed=by_setting("pool.mode", mixup=setting("candidates.least_proposed")),
+        most_related=only_if(lambda run: run.pool_kind == "mixup", setting("candidates.most_related")),
+        least_proposed=only_if(
+            lambda run: run.pool_kind == "mixup", setting("candidates.least_proposed")
+        ),
     log:
         sharded("candidates", "log"),
     benchmark:

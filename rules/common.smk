@@ -11,6 +11,7 @@ if Path(workflow.basedir, "pipeline").is_dir():
 from lexsubcon.benchmark.datasets.catalogue import all_datasets
 from lexsubcon.benchmark.experiments.published import published
 from lexsubcon.config import METHOD_KEYS, load_config
+from lexsubcon.config.features import ONE_PASS_ROLES
 from lexsubcon.config.similarity_methods import METHODS
 from lexsubcon.core.locations import RESOURCES
 from lexsubcon.io.manifest import read_manifest
@@ -31,6 +32,7 @@ from lexsubcon.workflow.planning.lookups import (
     merged,
     merged_features,
     models_of,
+    one_pass_adapter,
     only_if,
     pinned,
     prediction_files,
@@ -52,6 +54,8 @@ RESULTS = str(CONFIG.results_folder)
 CACHE = str(CONFIG.cache_folder)
 REPORT_ASSETS = sorted((RESOURCES / "report").glob("*.*"))
 OPPOSITES = RESOURCES / "opposites.tsv"
+MARKED_WORDS = RESOURCES / "marked_words.tsv"
+CORPUS = sorted((RESOURCES / "corpus" / "en").glob("*.txt"))
 TABLES = ["instances", "pool", "candidates", *(f"features/{name}" for name in CONFIG.features)]
 WITH_GOLD_FILE = [
     name for name, each in DATASETS.items() if each.gets_gold_file(Path(RESULTS, name, "gold.txt"))

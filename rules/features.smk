@@ -144,6 +144,34 @@ rule learned:
         RUN_STAGE
 
 
+rule one_pass:
+    """Score each candidate with the one-pass model, which reads the target's whole sentence."""
+    input:
+        instances=made_by("instances"),
+        candidates=made_by("candidates"),
+        wordnet=made_by("wordnet"),
+        models=pinned(*ONE_PASS_ROLES),
+        adapters=one_pass_adapter(),
+    output:
+        table=sharded("one_pass"),
+    params:
+        stage=stage("features.feature", rule="one_pass"),
+        score=code("substitution.one_pass.stages.score"),
+        window=from_run(lambda run: None),
+        precision=setting("precision"),
+    log:
+        sharded("one_pass", "log"),
+    benchmark:
+        sharded("one_pass", "benchmark.tsv")
+    threads: gpu_threads
+    resources:
+        **MODEL_JOB,
+    conda:
+        ENVIRONMENT
+    shell:
+        RUN_STAGE
+
+
 rule trained_slot:
     """Score each candidate in the target's slot, with the trained slot encoder."""
     input:

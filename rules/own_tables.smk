@@ -6,7 +6,8 @@ rule tagging:
     input:
         texts=given_file(lambda run: run.table.path),
         wordnet=made_by("wordnet"),
-        models=pinned("masked_lm"),
+        models=pinned(*ONE_PASS_ROLES),
+        adapters=one_pass_adapter(),
     output:
         table=cached("tagging"),
     params:
@@ -27,25 +28,25 @@ rule tagging:
         RUN_STAGE
 
 
-rule check_fit:
-    """Choose each candidate's form, and correct its confidence by how well it fits the sentence."""
+rule wording:
+    """Choose each candidate's form, screen it, and give it its confidence."""
     input:
         instances=made_by("instances"),
         candidates=made_by("candidates"),
-        features=from_run(lambda run: {n: run.made_by(n) for n in run.config.checking_features()}),
         wordnet=made_by("wordnet"),
         opposites=given_file(lambda run: OPPOSITES),
-        models=pinned("causal_lm"),
+        marked_words=given_file(lambda run: MARKED_WORDS),
+        models=pinned(*ONE_PASS_ROLES),
+        adapters=one_pass_adapter(),
     output:
-        table=sharded("check_fit"),
+        table=sharded("wording"),
     params:
-        stage=stage("own_tables.check_fit"),
-        blend=from_run(lambda run: run.config.blend()),
+        stage=stage("own_tables.wording"),
         precision=setting("precision"),
     log:
-        sharded("check_fit", "log"),
+        sharded("wording", "log"),
     benchmark:
-        sharded("check_fit", "benchmark.tsv")
+        sharded("wording", "benchmark.tsv")
     threads: gpu_threads
     resources:
         **MODEL_JOB,
@@ -61,14 +62,13 @@ rule substitutes:
         texts=given_file(lambda run: run.table.path),
         instances=merged("instances"),
         ranking=made_by("rank"),
-        checks=made_by("check_fit"),
+        wordings=made_by("wording"),
     output:
         csv=result("substitutes.csv"),
         jsonl=result("substitutes.jsonl"),
     params:
         stage=stage("own_tables.substitutes"),
         weights=setting("weights"),
-        standardise=setting("standardise"),
     log:
         result_log("substitutes"),
     localrule: True

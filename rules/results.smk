@@ -128,7 +128,7 @@ rule metrics:
         ranking=made_by("rank"),
         predictions=from_run(prediction_files),
         ranker=given_file("ranker_file"),
-        adapters=from_run(lambda run: run.config.adapter_files()),
+        adapters=from_run("adapter_files"),
         substitutes=only_if(lambda run: run.dataset.table, made_by("substitutes")),
         gold=only_if(lambda run: run.name in WITH_GOLD_FILE, made_by("gold")),
     output:
@@ -157,7 +157,7 @@ rule gap:
         ranking=made_by("rank_given"),
         predictions=from_run(lambda run: {"ranked": run.made_by("rank_given", "ranked")}),
         ranker=given_file("ranker_file"),
-        adapters=from_run(lambda run: run.config.adapter_files()),
+        adapters=from_run("adapter_files"),
     output:
         metrics=result("gap.json"),
         config=result("gap/config.yaml"),

@@ -102,7 +102,8 @@ rule pair_targets:
     input:
         pairs=made_by("word_pairs"),
         wordnet=made_by("wordnet"),
-        models=pinned("masked_lm"),
+        models=pinned(*ONE_PASS_ROLES),
+        adapters=one_pass_adapter(),
     output:
         table=cached("pair_targets"),
     params:

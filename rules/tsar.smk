@@ -6,7 +6,8 @@ rule tsar_instances:
     input:
         files=from_run(downloads.dataset_files),
         wordnet=made_by("wordnet"),
-        models=pinned("masked_lm"),
+        models=pinned(*ONE_PASS_ROLES),
+        adapters=one_pass_adapter(),
     output:
         table=cached("tsar_instances"),
     params:
@@ -33,7 +34,7 @@ rule rank_tsar:
         instances=merged("instances"),
         candidates=merged("candidates"),
         features=merged_features(),
-        checks=made_by("check_fit"),
+        wordings=made_by("wording"),
     output:
         table=result("ranking.parquet"),
         tsar=result("predictions.tsv"),

@@ -4,4 +4,3 @@ models: {trained_proposal: FacebookAI/roberta-large}
 features: [proposal, gloss, sentence, validation, learned, trained_slot, trained_proposal, entailment]
 weights: {trained_proposal: 1, entailment: 0.1}
 pool: {mix_window: null}
-adapters: {swaps: 0}  # they have only been measured with roberta-base

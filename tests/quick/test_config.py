@@ -1,10 +1,13 @@
+import shutil
 from dataclasses import replace
 
 import pytest
 
 from lexsubcon.config import load_config
+from lexsubcon.config.library import library_config
 from lexsubcon.config.ranker import RankerFile
 from lexsubcon.core.errors import LexSubConError
+from lexsubcon.core.locations import RESOURCES
 
 
 def test_strings_are_coerced_and_partial_sections_merge():
@@ -32,6 +35,51 @@ def test_only_the_listed_features_are_weighed():
     assert load_config({"preset": "paper", "features": ["gloss", "gloss"]}).weights == {
         "gloss": 0.05
     }
+
+
+@pytest.mark.parametrize(
+    ("named", "added"),
+    [
+        ({}, {}),
+        ({"weights": {"gloss": 0.2, "proposal": 0}}, {"gloss": 0.2}),
+        ({"ranker": "mine.json"}, {"learned": 1}),
+        ({"ranker": "mine.json", "weights": {"learned": 2}}, {"learned": 2}),
+        (
+            {"adapters": {"folder": str(RESOURCES / "adapters/default")}},
+            {"trained_slot": 0.3, "trained_proposal": 1.3},
+        ),
+        ({"adapters": {"folder": str(RESOURCES / "adapters/quick")}}, {}),
+    ],
+)
+def test_a_weight_a_ranker_or_stored_adapters_bring_their_features_into_quick(named, added):
+    config = load_config({"preset": "quick", **named}, pytest.fail)
+    assert config.weights == {"one_pass": 1, **added}
+    assert config.is_one_pass_alone == (not added)
+
+
+def test_an_encoder_brings_in_its_feature():
+    assert library_config("quick", {}, {}, has_encoder=True).features == ["one_pass", "sentence"]
+
+
+def test_a_stored_one_pass_adapter_joins_the_default_beside_the_shipped_pair(tmp_path):
+    shutil.copytree(RESOURCES / "adapters/quick", tmp_path, dirs_exist_ok=True)
+    config = load_config({"adapters": {"folder": str(tmp_path)}})
+    assert (config.weights["one_pass"], config.adapter_file("one_pass").parent) == (1, tmp_path)
+    assert config.adapter_files() == load_config({}).adapter_files()
+
+
+@pytest.mark.parametrize(
+    "named", [{"window": 5}, {"pool": {"noise": 1}}, {"models": {"masked_lm": "lab/other"}}]
+)
+def test_a_setting_that_the_one_pass_model_never_reads_gets_a_warning(named):
+    warnings = []
+    load_config({"preset": "quick", "candidates": {"count": 9}, **named}, warnings.append)
+    assert [each.split("'")[1].split(".")[0] for each in warnings] == list(named)
+
+
+def test_the_one_pass_adapter_is_refused_for_another_model():
+    with pytest.raises(LexSubConError, match="roberta-large, not lab/other"):
+        load_config({"models": {"one_pass": "lab/other"}}).check_one_pass_models()
 
 
 def test_naming_an_outside_feature_is_enough_to_use_it():
@@ -66,7 +114,7 @@ def test_a_base_model_that_is_named_or_pinned_keeps_its_adapter():
 def test_an_outside_feature_keeps_a_name_that_we_took_later():
     config = load_config({"outside": {"features": {"trained_proposal": "a.csv"}}})
     assert (config.weights["trained_proposal"], config.proposes) == (1, False)
-    assert config.rating_features() == ["learned", "trained_slot"]
+    assert config.trained() == ["trained_slot"]
 
 
 @pytest.mark.parametrize(
@@ -90,7 +138,8 @@ def test_turning_from_learned_to_other_features_leaves_the_trained_ones_too(weig
         ({"weights": {"glos": 1}}, "'weights': unknown feature 'glos'"),
         ({"weights": {"gloss": "nan"}}, "'weights.gloss' is 'nan'"),
         ({"weights": 3}, "'weights' is 3"),
-        ({"features": ["sentence"], "weights": {"gloss": 1}}, "add gloss to 'features'"),
+        ({"preset": "paper", "weights": {"learned": 1}}, "learned needs 'pool.mode' wide and"),
+        ({"models": {"causal_lm": "gpt2"}}, "unknown config key 'models.causal_lm'"),
         ({"features": []}, "'features' is"),
         ({"preset": "../config"}, "unknown preset .* paper, paper-large, paper-small"),
         ({"split": "train"}, "'split' is 'train'"),

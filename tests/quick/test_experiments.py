@@ -68,10 +68,10 @@ def test_every_published_row_has_one_of_ours(dataset):
 
 @pytest.mark.parametrize(
     ("dataset", "held_out"),
-    [("ls07", ["sentence"]), ("coinco", ["learned", "trained_slot", "trained_proposal"])],
+    [("ls07", ["sentence"]), ("coinco", ["learned"])],
 )
 def test_tuning_reads_no_test_split_and_holds_out_what_was_trained_there(dataset, held_out):
-    plan = graph(split="test")
+    plan = graph(split="test", features=["sentence", "learned"])
     read = [
         s.params["splits"] for s in behind(plan, "tune", dataset).values() if s.rule == "instances"
     ]

@@ -98,22 +98,28 @@ def test_the_ranker_is_trained_without_a_test_split_a_ranker_or_the_finetuned_en
     assert not any(step.given or step.rule in TRAINING for step in found)
 
 
-def test_the_adapters_are_trained_on_the_rankers_own_tables_and_rest_on_no_adapter():
+def test_the_adapter_is_trained_on_the_corpus_and_the_training_split_alone():
     found = planned("adapters", "coinco", split="test")
-    keys = {step.key for step in found}
-    assert {step.key for step in planned("train_ranker", "coinco")[1:]} < keys
-    assert [step.rule for step in found].count("instances") == 1
-    given = {(step.rule, name) for step in found for name in step.given}
-    assert given == {("train_proposer", "opposites")}
-    held_out = [step.params["held_out"] for step in found if step.rule == "train_proposer"]
-    assert held_out == [0, None]
+    (instances,) = (step for step in found if step.rule == "instances")
+    assert splits_read(instances) == ["coinco/coinco_dev.no_problematic.preprocessed"]
+    assert instances.params["splits"][0]["not_for_training"]
+    given = {path for step in found for path in step.given.values()}
+    assert given == set((RESOURCES / "corpus/en").glob("*.txt"))
 
 
-def test_tuning_on_the_adapters_own_data_reads_them_out_of_fold():
-    found = planned("tune", "coinco", features=["learned", "trained_slot", "trained_proposal"])
-    for rule in ("train_slot_encoder", "train_proposer"):
-        assert [step.params["held_out"] for step in found if step.rule == rule] == [0, 1, 2, 3]
-    assert not any("adapters" in name for step in found for name in step.given)
+@pytest.mark.parametrize("feature", ["one_pass", "trained_slot"])
+def test_weights_are_not_tuned_on_what_an_adapter_was_trained_on(feature):
+    assert planned("tune", "ls07", features=["learned", feature])
+    with pytest.raises(LexSubConError, match=f"adapter of {feature} was trained on coinco"):
+        planned("tune", "coinco", features=["learned", feature])
+
+
+def test_quick_runs_no_other_model_and_beside_others_it_offers_its_proposals():
+    alone = planned("metrics", "ls07", preset="quick")
+    assert {step.rule for step in alone if step.runs_models} == {"one_pass_pool", "one_pass"}
+    beside = planned("metrics", "ls07", preset="quick", weights={"learned": 1})
+    for rule in ("pool", "candidates"):
+        assert first(rule, beside).made["proposals"][0].key == first("one_pass_pool", alone).key
 
 
 def test_an_adapter_counts_by_its_content(tmp_path):
@@ -163,7 +169,6 @@ def test_swords_is_scored_on_dev_unless_test_is_asked_for(asked, split):
 @pytest.mark.parametrize(
     ("table", "overrides", "cause"),
     [
-        ("in.txt", {"preset": "paper-small"}, "needs the feature learned"),
         ("in.txt", {"weights": {"sentence": 1}}, "has no fine-tuned encoder"),
         ("gone.txt", {}, "gone.txt"),
     ],

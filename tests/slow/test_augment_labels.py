@@ -31,17 +31,16 @@ TEXT = "An old dog saw a big cat"
 
 
 def made_up(asks):
-    for each in (ask.target for ask in asks):
+    for ask in asks:
+        each, sure = ask.target, {w: c for w, c in SUBSTITUTES.items() if c >= ask.least}
         slot = Slot(Instance("", each.text, each.start, each.end, "", "a", "JJ"))
-        found = [Substitute(w, w, 0, c, slot.rewrite(w), {}) for w, c in SUBSTITUTES.items()]
+        found = [Substitute(w, w, 0, c, slot.rewrite(w), {}) for w, c in sure.items()]
         yield Suggestion(each.text, each.start, each.end, "", "a", found)
 
 
 @pytest.fixture(scope="module")
 def outcomes(wordnet):
-    engine = SimpleNamespace(
-        finder=TargetFinder(wordnet), suggest=made_up, excerpt=lambda whole: whole
-    )
+    engine = SimpleNamespace(finder=TargetFinder(wordnet), suggest=made_up, wordnet=wordnet)
     with pytest.MonkeyPatch.context() as patch:  # made-up substitutes are near no word
         patch.setattr("lexsubcon.augmentation.augmenter.close_ones", lambda _, usable, __: usable)
         yield lambda rows, **settings: Augmenter(engine, Variation(**settings)).draw(rows)

@@ -1,5 +1,6 @@
 """The `default` preset on tiny models, through real Snakemake, with a user's data and ranker."""
 
+import csv
 import json
 import os
 import re
@@ -94,7 +95,7 @@ def test_the_library_uses_the_word_table_that_the_workflow_built(checkout, first
 import logging, yaml
 from lexsubcon import Substituter
 logging.basicConfig()
-Substituter(config={"models": yaml.safe_load(open("test.yaml"))["models"]}).load()
+Substituter("default", config={"models": yaml.safe_load(open("test.yaml"))["models"]}).load()
 """
     done = subprocess.run(
         [sys.executable, "-c", program],
@@ -105,7 +106,7 @@ Substituter(config={"models": yaml.safe_load(open("test.yaml"))["models"]}).load
     )
     assert done.returncode == 0, done.stderr
     assert "the ranker was trained with" in done.stderr
-    assert "building" not in done.stderr
+    assert "building word_table" not in done.stderr
 
 
 def test_the_library_finds_a_runs_encoder(checkout, first_run):
@@ -157,35 +158,46 @@ def test_a_ranker_is_built_from_a_users_data_and_models_and_then_used(checkout, 
     assert (ranker["trained_on"]["dataset"], ranker["mismatches"]) == ("mine", [])
 
 
-def test_adapters_are_built_from_a_users_table_and_models_and_then_used(checkout, first_run, tiny):
-    own = "adapters={folder: results/taught/adapters, back_translations: 2}"
-    (message,) = checkout.run(own, succeeds=False).messages
+def test_an_adapter_is_trained_on_a_users_table_and_models_and_then_used(checkout, first_run, tiny):
+    models = f"models={{one_pass: {tiny.masked_lm}, one_pass_words: {tiny.encoder}}}"
+    own = ("preset=quick", "adapters={folder: results/taught/adapters}", models)
+    assert "roberta-large, not" in checkout.run(models, own[0], succeeds=False).messages[-1]
+    message = checkout.run(*own, succeeds=False).messages[-1]
     assert "'adapters.folder': results/taught/adapters/record.json: No such" in message
 
-    built = checkout.run(own, target="results/taught/adapters/record.json")
-    assert (built.jobs("train_slot_encoder"), built.jobs("train_proposer")) == (2, 2)
-    assert "back_translation" in built.rules
+    built = checkout.run(*own, "limit=40", target="results/taught/adapters/record.json")
+    assert built.rules - {"fetch"} == {"train_one_pass", "adapters"}
+    assert re.search(r"rule train_one_pass:(\n .*)*gpu=1", built.log)
     record = json.loads((checkout.root / "results/taught/adapters/record.json").read_text())
     assert (record["format_version"], record["trained_on"]["items"]) == (1, 4)
-    assert record["models"]["trained_slot"]["trained_slot"]["name"] == str(tiny.encoder)
-    assert (record["held_out"]["items"], len(record["blends"])) == (1, 3)
+    assert record["models"]["one_pass"]["one_pass"]["name"] == str(tiny.masked_lm)
+    assert record["held_out"]["judged_answers"] > 0
 
-    listed = "features=[learned, trained_slot, trained_proposal]"
-    run = checkout.run(own, listed, target="results/taught/metrics.json")
-    assert not any("left out" in message for message in run.messages)
+    run = checkout.run(*own, target="results/taught/metrics.json")
+    assert not run.rules & {"pool", "word_table", *FEATURES}
     folder = checkout.root / "results/taught"
     trained_on = json.loads((folder / "metrics.json").read_text())["trained_on"]
-    assert (trained_on["adapters"]["dataset"], trained_on["adapters"]["scored_here"]) == (
-        "taught",
-        True,
-    )
-    row = json.loads((folder / "substitutes.jsonl").read_text().splitlines()[0])
-    assert {"trained_slot", "trained_proposal"} < set(row["substitutes"][0]["features"])
+    assert trained_on == {"one_pass": {"dataset": "taught", "split": "all", "scored_here": True}}
+    assert len(tables.read(folder / "features/one_pass.parquet")) == 4 * 40
+
+
+def test_the_workflow_gives_a_users_table_what_the_library_does(checkout, first_run, substituter):
+    checkout.run("preset=quick", target="results/texts/metrics.json")
+    lines = (checkout.root / "results/texts/substitutes.jsonl").read_text().splitlines()
+    for row, written in zip(csv.DictReader(TEXTS.splitlines(), delimiter=";"), lines, strict=True):
+        found = substituter.suggest(
+            row["Text"], pos=row["POS"], candidates=row["Candidates"] or None
+        )
+        for ours, theirs in zip(found.substitutes, json.loads(written)["substitutes"], strict=True):
+            assert ours.text == theirs["text"]
+            assert [ours.score, ours.confidence] == pytest.approx(
+                [theirs["score"], theirs["confidence"]]
+            )
 
 
 def test_a_users_table_gets_substitutes_and_metrics_for_the_rows_with_gold(checkout, first_run):
     run = checkout.run("features=[learned]", target="results/texts/metrics.json")
-    assert {"tagging", "learned", "check_fit", "substitutes"} <= run.rules
+    assert {"learned", "wording", "substitutes"} <= run.rules
     folder = checkout.root / "results/texts"
     rows = list(map(json.loads, (folder / "substitutes.jsonl").read_text().splitlines()))
     assert [(row["Id"], row["lemma"], len(row["substitutes"])) for row in rows] == [
@@ -193,7 +205,7 @@ def test_a_users_table_gets_substitutes_and_metrics_for_the_rows_with_gold(check
         ("008", "huge", 1),
         ("009", "car", 10),
     ]
-    assert list(rows[2]["substitutes"][0]["features"]) == ["learned", "fit"]
+    assert list(rows[2]["substitutes"][0]["features"]) == ["learned"]
     assert "It was an enormous error." in (folder / "substitutes.csv").read_text()
     result = json.loads((folder / "metrics.json").read_text())
     assert (result["instances"], result["scored_items"], result["metrics"]["best"]) == (3, 2, 50)

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexsubcon.lexicon.articles import article_for
+from lexsubcon.lexicon.forms import possible_forms
 from lexsubcon.lexicon.readings import Reading, candidate_lemma, readings
 from lexsubcon.lexicon.varieties import is_british
 from lexsubcon.substitution.wording.fitting import Slot
@@ -52,7 +53,12 @@ from support import marked
 )
 def test_a_substitute_takes_the_targets_form_and_capitals(wordnet, text, key, lemma, expected):
     slot = Slot(marked(text, key))
-    assert slot.rewrite(slot.forms(lemma, wordnet)[0].word) == expected
+    assert (
+        slot.rewrite(
+            slot.spelt(possible_forms(lemma, slot.instance.tag, wordnet)[0], lemma, wordnet)
+        )
+        == expected
+    )
 
 
 @pytest.mark.parametrize(
@@ -78,7 +84,7 @@ def test_a_substitute_has_the_texts_own_spelling(wordnet, text, expected):
     found = []
     for lemma, pos, tag in [*asked, ("check", "n", "NN")]:
         slot = Slot(replace(marked(text, "book.n"), pos=pos, tag=tag), british=is_british(text))
-        found.append(slot.forms(lemma, wordnet)[0].word)
+        found.append(slot.spelt(possible_forms(lemma, tag, wordnet)[0], lemma, wordnet))
     assert found == expected
 
 
@@ -138,6 +144,12 @@ def test_a_word_has_its_readings(wordnet, word, reading):
         ("too *hot*", "hot.a", "warm,scalding", "cold,chilly,icy"),
         ("they *cancelled*", "cancel.v", "scrap", "cancel,canceled"),
         ("*tighten* it", "tighten.v", "fasten,secure", "loosen"),
+        ("my *spouse*", "spouse.n", "partner", "wife,husband"),
+        ("my *wife*", "wife.n", "spouse,missus", "husband,old man"),
+        ("a *mosque*", "mosque.n", "temple,masjid", "church"),
+        ("*foreign* food", "foreign.a", "exotic", "french"),
+        ("*disabled* people", "disabled.a", "impaired", "handicapped"),
+        ("they *staff* it", "staff.v", "man", "staffed"),
     ],
 )
 def test_the_screen_drops_offence_opposites_and_the_target(wordnet, text, key, kept, dropped):

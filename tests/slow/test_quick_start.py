@@ -4,7 +4,6 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
-from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -15,14 +14,11 @@ from transformers import AutoModel
 
 from lexsubcon import Substituter
 from lexsubcon.config import load_config
-from lexsubcon.core.instances import Instance
 from lexsubcon.core.queries import Ask, locate
 from lexsubcon.core.threads import CORES
-from lexsubcon.lexicon.brill import PARTS_OF_SPEECH, brill_pos
 from lexsubcon.models.hub import find_model
 from lexsubcon.models.int8.excerpts import Excerpts
 from lexsubcon.models.int8.prepared_model import PreparedModel
-from lexsubcon.models.int8.runner import Runner
 from lexsubcon.models.loading import load_tokenizer
 from lexsubcon.models.slot_encoder import SlotEncoder
 from support import marked
@@ -72,13 +68,6 @@ def test_a_first_answer_on_all_cores_is_the_same_as_any_later_one_on_one(substit
     assert [fresh.suggest(text) for text in TEXTS] == expected
     assert list(fresh.suggest_many(TEXTS)) == expected
 
-    # From now on it reads ahead, and the stages find each of the three readings.
-    begun, found = (Mock(wraps=getattr(Runner, name)) for name in ("read_ahead", "_context_pass"))
-    monkeypatch.setattr(Runner, "read_ahead", lambda *arguments: begun(*arguments))
-    monkeypatch.setattr(Runner, "_context_pass", lambda *arguments: found(*arguments))
-    assert [fresh.suggest(text) for text in TEXTS] == expected
-    assert begun.call_count == found.call_count == 3 * len(TEXTS)
-
 
 @pytest.mark.parametrize("least", [0.02, 0.15, 0.5])
 def test_the_words_that_go_unchecked_change_nothing_for_the_others(substituter, least):
@@ -93,7 +82,7 @@ def test_the_words_that_go_unchecked_change_nothing_for_the_others(substituter, 
 
 @pytest.mark.parametrize(
     ("role", "kind"),
-    [("masked_lm", "masked_lm"), ("entailment", "classifier"), ("causal_lm", "gpt2")],
+    [("masked_lm", "masked_lm"), ("entailment", "classifier")],
 )
 def test_a_prepared_tokenizer_reads_as_the_models_own(role, kind):
     folder = find_model(getattr(load_config({}).models, role)).folder()
@@ -116,17 +105,6 @@ def test_a_model_that_is_retrained_in_its_folder_is_prepared_again(tiny, tmp_pat
     model.save_pretrained(folder)
     (after,) = SlotEncoder(folder, "cpu", "int8").states([(question, ["b"])])
     np.testing.assert_allclose(after[0], before[0] + 1, atol=1e-5)
-
-
-def test_brills_tagger_without_its_package_is_textblobs():
-    from textblob.en import lexicon, parser
-
-    text = "we want to book a zorbing trip as the can was set down by 12 glorbed hands"
-    tagged, start = lexicon.context.apply(parser.find_tags(text.split())), 0
-    for word, tag in tagged:
-        instance = Instance("", text, start, start + len(word), "", "", "")
-        assert brill_pos(instance) == PARTS_OF_SPEECH.get(tag[:2])
-        start += len(word) + 1
 
 
 @pytest.mark.parametrize("role", ["paraphrase", "labse"])

@@ -39,7 +39,8 @@ def test_each_call_keeps_its_arguments_and_any_new_one_has_a_default(name, relea
     parameters = inspect.signature(attrgetter(name)(lexsubcon)).parameters.values()
     now = [p.name + f"={p.default!r}" * (p.default is not p.empty) for p in parameters]
     now = [each for each in now if each != "self"]
-    assert now[: len(released)] == released
+    # CHANGELOG.md has this one change of a default.
+    assert now[: len(released)] == [each.replace("='default'", "='quick'") for each in released]
     assert all("=" in each for each in now[len(released) :])
 
 

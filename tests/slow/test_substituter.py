@@ -1,4 +1,4 @@
-"""The library, `suggest` and `augment`, on the default preset's real models."""
+"""The library, `suggest` and `augment`, on the real models."""
 
 import csv
 import json
@@ -21,7 +21,6 @@ from lexsubcon import Example, LexSubConError, Query, Substitute, Substituter, S
 from lexsubcon.augmentation.closeness import close_ones
 from lexsubcon.cli import augment, suggest
 from lexsubcon.cli import main as cli
-from lexsubcon.config.adapters import TRAINED_BY
 from lexsubcon.models.hub import find_model
 from support import MINILM, PROJECT
 
@@ -66,9 +65,6 @@ def test_awkward_texts_get_ten_whole_distinct_words_and_stay_as_they_are(substit
         assert re.fullmatch(r"[A-Za-z][A-Za-z' -]*", each.word)
         assert each.text == left + each.word + right
         assert math.isfinite(each.score)
-        assert each.score == pytest.approx(
-            sum(each.features[n] for n in ("learned", *TRAINED_BY, "fit"))
-        )
     confidences = [each.confidence for each in found.substitutes]
     assert 1 > confidences[0] > confidences[-1] > 0
 
@@ -212,14 +208,13 @@ def test_augmenting_changes_no_amount_or_date(substituter):
     [
         ("awful", "terrible", "odd"),
         ("problem", "trouble", "issue"),  # near, but of another valence
-        ("car", "automobile", "saloon"),  # as neutral, but far
         ("mother", "mom", "father"),  # as neutral and near, but another person
     ],
 )
-def test_a_substitute_must_be_near_the_word_and_of_its_valence(substituter, word, kept, dropped):
+def test_a_substitute_must_be_no_sibling_and_of_the_words_valence(wordnet, word, kept, dropped):
     offered = [Substitute(each, each, 0, 1, each, {}) for each in (dropped, kept)]
     found = Suggestion(word, 0, len(word), word, "n", offered)
-    assert [each.word for each in close_ones(found, offered, substituter._loaded())] == [kept]
+    assert [each.word for each in close_ones(found, offered, wordnet)] == [kept]
 
 
 def test_an_interrupted_augment_goes_on_to_the_same_file(
@@ -302,7 +297,7 @@ def test_a_pipes_line_is_answered_before_the_next_is_sent(command, monkeypatch, 
 
 
 def test_a_text_in_another_language_gets_one_warning(substituter, caplog, monkeypatch):
-    monkeypatch.setattr(substituter._loaded(), "_warned", False)
+    monkeypatch.setattr(substituter._loaded(), "_has_warned", False)
     substituter.suggest("Phosphorylated kinases *upregulate* mitochondrial biogenesis.")
     assert "English" not in caplog.text
     list(substituter.suggest_many(["Es una *idea* excelente para el proyecto."] * 40))
@@ -320,16 +315,17 @@ def test_weights_an_encoder_and_blocked_words_work_offline(substituter, monkeypa
     found = suggest.make_substituter(options).suggest(BRIGHT)
     assert {"smart", "clever"} <= set(words(substituter.suggest(BRIGHT))) - set(words(found))
     for each in found.substitutes:
-        assert list(each.features) == ["gloss", "sentence", "learned", *TRAINED_BY, "fit"]
+        assert list(each.features) == ["one_pass", "sentence", "gloss"]
         assert sum(each.features.values()) == pytest.approx(each.score)
 
 
-def test_a_paper_preset_runs_without_its_encoder_or_a_confidence():
+def test_a_paper_preset_runs_without_its_encoder():
     paper = Substituter("paper-small")
     found = paper.suggest(CANCELLED, candidates=["eat", "call off", "postponed"])
     assert set(words(found)) == {"ate", "called off", "postponed"}
     assert list(found.substitutes[0].features) == ["proposal", "gloss", "validation"]
-    assert found.substitutes[0].confidence is None
+    sure = {each.word: each.confidence for each in found.substitutes}
+    assert sure["called off"] > 0.5 > sure["ate"]
 
 
 @pytest.mark.parametrize(

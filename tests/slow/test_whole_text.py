@@ -30,7 +30,7 @@ def finder(wordnet):
         ("We looked into it, and it consists of wood.", "looked into|consists of|wood"),
         ("They must comply with it, and try to leave.", "comply with|try|leave"),
         ("This type of hot dog is no more.", "type|hot dog"),
-        ("Numerous people agree. Bill saw Mr. Grant in Paris.", "Numerous|people|agree|saw"),
+        ("Numerous people agree. We saw Mr. Grant in Paris.", "Numerous|people|agree|saw"),
         ("Swift Logistics won. Sage left, so we thanked Sage.", "won|left|thanked"),
         ("See https://big.dog/cat or `look into big` for twenty 3rd parts.", "See|parts"),
         ("It was big\u2014huge, really", "big|huge|really"),
@@ -56,6 +56,11 @@ def test_each_target_gets_what_suggest_gives_it(substituter):
     assert found[3] == substituter.suggest(TEXT, start=found[3].start, end=found[3].end, top=3)
     assert {"investigate", "examine"} & {each.word for each in found[0].substitutes}
     assert {"comprises", "includes", "contains"} & {each.word for each in found[2].substitutes}
+
+
+def test_a_name_that_opens_its_sentence_gets_no_answer(substituter):
+    found = substituter.suggest_all("Bill saw it. Bill them for it. Rose left. Hope is late.")
+    assert [each.start for each in found if each.target.istitle()] == [13]
 
 
 def test_min_score_drops_substitutes_and_then_their_targets(substituter):

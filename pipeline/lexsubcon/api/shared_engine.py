@@ -8,14 +8,15 @@ from typing import Any
 
 from lexsubcon.api.model_lock import using_models
 from lexsubcon.core.errors import LexSubConError
+from lexsubcon.core.instances import Instance
 from lexsubcon.core.queries import Ask
-from lexsubcon.core.vectors import Floats
 from lexsubcon.substitution.engine import Engine
+from lexsubcon.substitution.one_pass.model import TARGETS_AT_ONCE
 from lexsubcon.substitution.suggestions import Suggestion
 
-LARGEST_BATCH = 64
+LARGEST_BATCH = TARGETS_AT_ONCE
 # How many targets of one request the server scores in a turn, before the next request has its own.
-SERVED_TURN = {"cpu": 1, "cuda": 16}
+SERVED_TURN = {"cpu": 16, "cuda": 64}
 # Set while the server answers a request. The event says that its client has left.
 served: ContextVar[Event | None] = ContextVar("served", default=None)
 
@@ -40,13 +41,9 @@ class SharedEngine(Engine):
             found += self._take(Turn(asks[first : first + size]))
         return found
 
-    def embed(self, words: Sequence[str]) -> dict[str, Floats]:
-        with using_models():
-            return super().embed(words)
-
-    def _warn_if_foreign(self, asks: Sequence[Ask]) -> None:
-        if not served.get():  # the warning quotes the text
-            super()._warn_if_foreign(asks)
+    def _warn_if_foreign(self, instance: Instance, warning: str | None) -> None:
+        if not served.get():  # the log would quote the text
+            super()._warn_if_foreign(instance, warning)
 
     def _take(self, mine: Turn) -> list[Suggestion]:
         self._waiting.append(mine)

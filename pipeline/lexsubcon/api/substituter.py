@@ -13,7 +13,7 @@ from lexsubcon.augmentation.drawing import Outcome
 from lexsubcon.augmentation.passages import Passage, apply, from_example
 from lexsubcon.augmentation.variants import Example, Variant
 from lexsubcon.config import EXECUTION_KEYS
-from lexsubcon.config.library import find_encoder, library_config, require_confidence
+from lexsubcon.config.library import find_encoder, library_config
 from lexsubcon.config.sections import Variation, from_arguments
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.queries import MAX_TEXT_CHARACTERS, Ask, Query, Target, check_text, locate
@@ -37,7 +37,7 @@ class Substituter:
 
     def __init__(
         self,
-        preset: str = "default",
+        preset: str = "quick",
         *,
         weights: Mapping[str, float] | None = None,
         encoder: str | os.PathLike[str] | None = None,
@@ -153,7 +153,6 @@ class Substituter:
         _check_wishes(top, prefer)
         if min_score is not None:
             min_score = from_arguments(Variation, {"min_score": min_score}).min_score
-            require_confidence(self._config, "min_score")
         engine = self._loaded()
         from lexsubcon.substitution.whole_text import suggest_all
 
@@ -214,7 +213,6 @@ class Substituter:
                 yield [replace(variant, spans=variant.spans[:given]) for variant in found]
 
     def _draw(self, rows: Sequence[Sequence[Passage]], variation: Variation) -> list[Outcome]:
-        require_confidence(self._config)
         engine = self._loaded()
         from lexsubcon.augmentation.augmenter import Augmenter
 

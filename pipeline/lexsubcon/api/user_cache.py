@@ -7,7 +7,8 @@ from tempfile import TemporaryDirectory
 import polars as pl
 
 from lexsubcon.config import Config
-from lexsubcon.config.adapters import AdapterRecord
+from lexsubcon.config.adapters import ONE_PASS, RECORD, AdapterRecord
+from lexsubcon.config.features import ONE_PASS_ROLES
 from lexsubcon.config.ranker import RankerFile, mismatch_warning
 from lexsubcon.core.locations import downloads
 from lexsubcon.core.threads import CORES, allowed_threads
@@ -33,22 +34,21 @@ logger = logging.getLogger(__name__)
 def open_toolkit(config: Config, encoder: Path | None = None) -> Toolkit:
     """Downloads and builds what is missing. With nothing missing it needs no network."""
     device = library_device(config)
-    pin_files = {
-        role: _pinned(role_download(config, role, getattr(config.models, role)))
-        for role in config.hub_roles()
-    }
+    config.check_one_pass_models()
+    pin_files = {role: _pinned_role(config, role) for role in config.hub_roles()}
     pins = {role: read_pins(path)[role] for role, path in pin_files.items()}
     folders = {role: pin.folder() for role, pin in pins.items()}
+    described = {role: pin.describe() for role, pin in pins.items()}
     files = {"wordnet": wordnet_file()}
-    if config.pool.mode == "wide":
-        described = {role: pin.describe() for role, pin in pins.items()}
+    for adapters in filter(None, (config.one_pass_files(), config.adapter_files())):
+        record = AdapterRecord.read(next(iter(adapters.values())).with_name(RECORD))
+        for warning in record.revision_warnings(described):
+            logger.warning(warning)
+        files |= {f"adapters/{name}": path for name, path in adapters.items()}
+    if config.pool.mode == "wide" and not config.is_one_pass_alone:
         ranker = RankerFile.read(config.ranker_file)
         if mismatches := ranker.mismatches(described, config.ranker_settings()):
             logger.warning(mismatch_warning(mismatches))
-        if adapters := config.adapter_files():
-            for warning in AdapterRecord.read(adapters["record"]).revision_warnings(described):
-                logger.warning(warning)
-        files |= {f"adapters/{name}": path for name, path in adapters.items()}
         inputs = {f"models/{role}": [str(pin_files[role])] for role in ("masked_lm", "senses")}
         order = Order(
             "word_table",
@@ -71,14 +71,16 @@ def open_toolkit(config: Config, encoder: Path | None = None) -> Toolkit:
 
 def tagged_table(config: Config, table: Path, limit: int | None) -> pl.DataFrame:
     """A user's table as the workflow reads it: the gold's lemmas depend on each target's form."""
-    masked_lm = _pinned(role_download(config, "masked_lm", config.models.masked_lm))
-    read_pins(masked_lm)["masked_lm"].folder()
+    config.check_one_pass_models()
+    pins = {role: _pinned_role(config, role) for role in ONE_PASS_ROLES}
+    for role, path in pins.items():
+        read_pins(path)[role].folder()
     order = Order(
         "tagging",
         "own_tables.tagging",
         {"precision": config.precision, "only_labelled": False, "limit": limit},
-        {"wordnet": [str(wordnet_file())], "models": [str(masked_lm)]},
-        {"texts": [str(table)]},
+        {"wordnet": [str(wordnet_file())], **{f"models/{r}": [str(p)] for r, p in pins.items()}},
+        {"texts": [str(table)], f"adapters/{ONE_PASS}": [str(config.adapter_file(ONE_PASS))]},
         runs_models=True,
         device=config.device,
         threads=config.threads,
@@ -98,6 +100,10 @@ def wordnet_file() -> Path:
 
 def model_folder(name: str) -> Path:
     return read_pins(_pinned(model_download({name: name})))[name].folder()
+
+
+def _pinned_role(config: Config, role: str) -> Path:
+    return _pinned(role_download(config, role, getattr(config.models, role)))
 
 
 def _pinned(download: Download) -> Path:

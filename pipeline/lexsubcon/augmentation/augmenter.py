@@ -12,14 +12,16 @@ from lexsubcon.augmentation.passages import Edit, Passage
 from lexsubcon.config.sections import Variation
 from lexsubcon.core.instances import Span
 from lexsubcon.core.queries import Ask, Target
+from lexsubcon.lexicon.english import other_language
 from lexsubcon.substitution.engine import Engine
+from lexsubcon.substitution.one_pass.model import TARGETS_AT_ONCE
 from lexsubcon.substitution.suggestions import Substitute, Suggestion
 
-TARGETS_PER_BATCH = 64
 SUBSTITUTES_PER_WORD = 10
 NEARBY_CHARACTERS = 60
 # Why a row has no variants.
 BAD_ROW = "a mistake"
+NOT_ENGLISH = "a text that is not English"
 NO_WORD = "no word that may be replaced"
 NO_SUBSTITUTE = "no substitute that is confident and close enough"
 
@@ -35,7 +37,7 @@ class Augmenter:
         spans = list(map(self._eligibility.targets, passages, frozen))
         least = self._variation.min_score
         found = self._suggest(
-            Ask(self._engine.excerpt(Target(each.text, *span)), SUBSTITUTES_PER_WORD, least=least)
+            Ask(Target(each.text, *span), SUBSTITUTES_PER_WORD, least=least, excerpt=True)
             for each, own in zip(passages, spans, strict=True)
             for span in own
         )
@@ -49,11 +51,13 @@ class Augmenter:
         for row in rows:
             draws = draw_variants(row, list(islice(sites, len(row))), *settings)
             why = NO_SUBSTITUTE if any(list(islice(eligible, len(row)))) else NO_WORD
+            if not draws and any(other_language(each.text) for each in row):
+                why = NOT_ENGLISH
             outcomes.append(Outcome(draws, "" if draws else why if row else BAD_ROW))
         return outcomes
 
     def _suggest(self, asks: Iterator[Ask]) -> Iterator[Suggestion]:
-        while batch := list(islice(asks, TARGETS_PER_BATCH)):
+        while batch := list(islice(asks, TARGETS_AT_ONCE)):
             yield from self._engine.suggest(batch)
 
     def _site(self, passage: Passage, frozen: bytearray, span: Span, found: Suggestion) -> Site:
@@ -63,19 +67,18 @@ class Augmenter:
         usable = [
             each
             for each in found.substitutes
-            if (each.confidence or 0) >= self._variation.min_score
-            and not found.target_warning
+            if not found.target_warning
             and each.word[0].isupper() == found.target[0].isupper()
             and self._eligibility.admits(each.word[:1].lower() + each.word[1:])
             and each.text.endswith(each.word + found.text[found.end :])  # the same possessive
             and not re.search(rf"\b{re.escape(each.word.lower())}\b", nearby)  # `large and large`
             and (passage.tokens is None or each.word.isalpha())
         ]
-        for each in close_ones(found, usable, self._engine):
+        for each in close_ones(found, usable, self._engine.wordnet):
             edits = (*_article_edit(found, each, start), Edit(start, end, each.word))
             if all(_is_free(edit, passage, frozen) for edit in edits[:-1]):
                 site.options.append(edits)
-                site.confidences.append(each.confidence or 0)
+                site.confidences.append(each.confidence)
         return site
 
 

@@ -9,27 +9,22 @@ from functools import cache
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from lexsubcon.augmentation.contrasts import contrasts
-from lexsubcon.substitution.engine import Engine
+from lexsubcon.lexicon.wordnet import WordNet
 from lexsubcon.substitution.suggestions import Substitute, Suggestion
 
 VALENCE_GAP = 0.5  # on VADER's scale of -4 to 4, where a word that it lacks has 0
-LEAST_COSINE = 0.45  # of the two words, each alone
 
 
 def close_ones(
-    found: Suggestion, substitutes: Sequence[Substitute], engine: Engine
+    found: Suggestion, substitutes: Sequence[Substitute], wordnet: WordNet
 ) -> list[Substitute]:
     own = _valence(found.target, found.lemma)
-    alike = [
+    return [
         each
         for each in substitutes
         if round(abs(_valence(each.word, each.lemma) - own), 2) < VALENCE_GAP
-        and not contrasts(found.lemma, each.lemma, found.pos, engine.wordnet)
+        and not contrasts(found.lemma, each.lemma, found.pos, wordnet)
     ]
-    if not alike:
-        return []
-    vectors = engine.embed([found.target, *(each.word for each in alike)])
-    return [each for each in alike if vectors[each.word] @ vectors[found.target] > LEAST_COSINE]
 
 
 def _valence(word: str, lemma: str) -> float:

@@ -25,12 +25,12 @@ Targets, where NAME is sample, ls07, coinco, swords or a dataset of your own:
   results/cosimlex/metrics.json  word similarity; there is a report.html too
 
 Presets, chosen with --config preset=PRESET:
+  quick        the one-pass model alone, as in `lexsubcon suggest`
   default      our method, sized for a laptop
   large        the default with a larger proposer and entailment; slower
   paper-small  LexSubCon's method with small models
   paper-large  LexSubCon's method with large models; takes hours on a CPU
   paper        LexSubCon's method with its own models; wants a GPU
-
 Example: lexsubcon run results/ls07/metrics.json --config limit=50 --dry-run
 For Snakemake's flags, such as --configfile and --profile: snakemake --help
 """

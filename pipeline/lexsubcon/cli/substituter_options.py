@@ -12,7 +12,7 @@ from lexsubcon.io.line_reader import parse_lines
 
 def add_method_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("method").add_argument
-    add("--preset", metavar="NAME", help="default, large, paper-small, paper-large or paper")
+    add("--preset", metavar="NAME", help="quick unless given; or default, large or a paper preset")
     add("--configfile", type=Path, metavar="FILE", help="the workflow's config, such as weights")
 
 

@@ -11,10 +11,15 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, FiniteFloat, ValidationError, model_validator
 
 from lexsubcon.config import sections
-from lexsubcon.config.adapters import RECORD, TRAINED_BY, AdapterRecord, Blend
-from lexsubcon.config.features import FEATURES, SLOT_VALIDATION, Feature
+from lexsubcon.config.adapters import ONE_PASS, RECORD, TRAINED_PAIR, AdapterRecord
+from lexsubcon.config.features import FEATURES, ONE_PASS_ROLES, SLOT_VALIDATION, Feature
 from lexsubcon.config.sections import Count, Name, OrNull, Section, require
-from lexsubcon.config.settling import with_named_bases, with_rankers_depth, with_usable_features
+from lexsubcon.config.settling import (
+    features_named,
+    with_named_bases,
+    with_rankers_depth,
+    with_usable_features,
+)
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.locations import RESOURCES, read_resource
 from lexsubcon.io.manifest import read_manifest
@@ -35,6 +40,10 @@ RANKER_KEYS = (
     "pool.noise",
     "candidates.count",
     "validation.slot_depth",
+)
+OTHER_FEATURES_KEYS = re.compile(
+    r"window|sense_method|ranker|adapters\.proposals|(pool|proposal|gloss|validation)\..*"
+    r"|candidates\.(?!count).*|models\.(?!one_pass|stand_ins).*"
 )
 # The tables that a feature's stands beside, and the ranking's other columns.
 TAKEN_NAMES = (
@@ -85,7 +94,7 @@ class Config(Section):
     @model_validator(mode="after")
     def _check_across_keys(self) -> Self:
         for name in self.outside.features:
-            is_ours = name in (*FEATURES, *TAKEN_NAMES) and name not in TRAINED_BY  # theirs wins
+            is_ours = name in (*FEATURES, *TAKEN_NAMES) and name not in TRAINED_PAIR  # theirs wins
             if is_ours or not re.fullmatch(r"[A-Za-z]\w*", name):
                 raise LexSubConError(
                     f"config key 'outside.features': the name {name!r} is taken, or is not one word"
@@ -157,55 +166,58 @@ class Config(Section):
         return Path(self.ranker).expanduser() if self.ranker else RESOURCES / "ranker.json"
 
     @property
-    def adapters_folder(self) -> Path:
-        if self.adapters.folder:
-            return Path(self.adapters.folder).expanduser()
-        return RESOURCES / "adapters" / ("large" if self.preset == "large" else "default")
+    def is_one_pass_alone(self) -> bool:
+        """Then the candidates are its own, and no other pool is built."""
+        return self.computed() == [ONE_PASS]
 
     @property
     def proposes(self) -> bool:
         """Whether the trained proposer runs, in the pool's stage."""
         wanted = self.adapters.proposals > 0 or "trained_proposal" in self.trained()
-        return wanted and self.pool.mode == "wide"
+        return wanted and self.pool.mode == "wide" and not self.is_one_pass_alone
 
     def trained(self) -> list[str]:
-        """The listed features that have an adapter."""
-        return [n for n in TRAINED_BY if n in self.features and n not in self.outside.features]
+        """Those of the trained pair that are listed."""
+        return [n for n in TRAINED_PAIR if n in self.features and n not in self.outside.features]
+
+    def stored_features(self) -> list[str]:
+        """Those whose adapters are in `adapters.folder`, or will be once it is trained."""
+        if not self.adapters.folder:
+            return []
+        record = Path(self.adapters.folder).expanduser() / RECORD
+        return list(AdapterRecord.read(record).models) if record.exists() else [ONE_PASS]
 
     def adapter_file(self, feature: str) -> Path:
-        return self.adapters_folder / f"{feature}.safetensors"
+        """Its record lies beside it."""
+        shipped = (
+            "quick" if feature == ONE_PASS else "large" if self.preset == "large" else "default"
+        )
+        folder = RESOURCES / "adapters" / shipped
+        if self.adapters.folder and feature in self.stored_features():
+            folder = Path(self.adapters.folder).expanduser()
+        return folder / f"{feature}.safetensors"
 
     def adapter_files(self) -> dict[str, Path]:
-        """Those that are used, with their record."""
-        names = {*self.trained(), *["trained_proposal"] * self.proposes}
-        found = {name: self.adapter_file(name) for name in sorted(names)}
-        return found and {**found, "record": self.adapters_folder / RECORD}
+        """Those of the trained pair that are used, with their record."""
+        names = sorted({*self.trained(), *["trained_proposal"] * self.proposes})
+        found = {name: self.adapter_file(name) for name in names}
+        return found and {**found, "record": found[names[0]].with_name(RECORD)}
 
-    def rating_features(self) -> list[str]:
-        """The listed features that the confidence comes from."""
-        return ["learned", *self.trained()] if "learned" in self.features else []
+    def one_pass_files(self) -> dict[str, Path]:
+        adapter = self.adapter_file(ONE_PASS)
+        return {ONE_PASS: adapter, f"{ONE_PASS}_record": adapter.with_name(RECORD)}
 
-    def checking_features(self) -> list[str]:
-        """Those, and the slot scores if they are on the scale that the check was fitted to."""
-        rating, usual = self.rating_features(), _usual_config()
-        keys = ("models.slot_encoder", "models.senses", "validation.slot_depth")
-        is_usual = all(str(self.value(k)).partition("@")[0] == str(usual.value(k)) for k in keys)
-        return [*rating, "validation"] if rating and is_usual else rating
-
-    def blend(self) -> Blend | None:
-        """How they give it, unless `learned` does so alone."""
-        if len(names := self.rating_features()) < 2:
-            return None
-        return AdapterRecord.read(self.adapters_folder / RECORD).blend(names)
-
-    def blend_weights(self) -> dict[str, float]:
-        """Those for which the confidence is fitted. One that is unlisted or 0 is the default's."""
-        usual = _read_preset("default")["weights"]
-        return {name: self.weights.get(name) or usual[name] for name in ("learned", *TRAINED_BY)}
+    def check_one_pass_models(self) -> None:
+        """Not when the config is read, as training an adapter for other models is no mistake."""
+        record = AdapterRecord.read(self.adapter_file(ONE_PASS).with_name(RECORD))
+        if others := record.other_models(ONE_PASS, self.models.model_dump().__getitem__):
+            raise LexSubConError(
+                f"the one-pass adapter is for {'; '.join(others)}: name its models under 'models', "
+                "or an adapter for these as 'adapters.folder'"
+            )
 
     def adapter_settings(self) -> dict[str, Any]:
-        own = self.adapters.model_dump(exclude={"folder", "proposals"})
-        return {**own, "window": self.window, "seed": self.seed}
+        return {**self.adapters.model_dump(exclude={"folder", "proposals"}), "seed": self.seed}
 
     def ranker_settings(self) -> dict[str, Any]:
         return {key: self.value(key) for key in RANKER_KEYS}
@@ -245,10 +257,12 @@ class Config(Section):
         return [self.pool_builder()[0], *(declared[name].module for name in self.computed())]
 
     def hub_roles(self) -> list[str]:
-        """The hub models that `suggest` needs, for the pool, those features and the check."""
+        """The hub models that `suggest` needs, for the pool, those features and the wording."""
+        if self.is_one_pass_alone:
+            return list(ONE_PASS_ROLES)
         declared = self.declared_features()
         roles = {role for name in self.computed() for role in declared[name].models}
-        return sorted({*self.pool_roles(), *roles, "causal_lm"} - {"finetuned_encoder"})
+        return sorted({*self.pool_roles(), *roles, *ONE_PASS_ROLES} - {"finetuned_encoder"})
 
     def pool_roles(self) -> list[str]:
         return ["masked_lm", "senses", *["trained_proposal"] * self.proposes]
@@ -272,7 +286,9 @@ class Config(Section):
 
 
 def load_config(
-    overrides: Mapping[str, Any], warn: Callable[[str], object] = lambda message: None
+    overrides: Mapping[str, Any],
+    warn: Callable[[str], object] = lambda message: None,
+    has_encoder: bool = False,
 ) -> Config:
     defaults = _read_yaml("config.yaml")
     preset = str(overrides.get("preset", defaults["preset"]))
@@ -280,13 +296,29 @@ def load_config(
     require(preset, presets, "config key 'preset': unknown preset")
     known = _merge(defaults, _read_preset(preset))
     try:
-        config = Config.model_validate(_merge(known, overrides))
+        given = Config.model_validate(_merge(known, overrides)).model_dump()
+        features = features_named(Config(**given), overrides, has_encoder)
+        config = Config.model_validate(given | {"features": features})
     except ValidationError as error:
         problems = (_explain(problem, known) for problem in error.errors())
         raise LexSubConError("; ".join(problems)) from error
     config = with_named_bases(config, known["models"], overrides.get("models", {}))
     config = with_rankers_depth(config, overrides.get("validation", {}))
-    return with_usable_features(config, overrides.get("weights", {}), warn)
+    config = with_usable_features(config, overrides.get("weights", {}), warn)
+    if config.is_one_pass_alone:
+        for key in _unread_keys(_differences(given, known)):
+            warn(f"config key '{key}' is for other features than one_pass, and none is listed")
+    return config
+
+
+def _unread_keys(changed: Mapping[str, Any]) -> list[str]:
+    """Of the keys that differ from the preset's, those that the one-pass model never reads."""
+    keys = [
+        f"{key}.{inner}".rstrip(".")
+        for key, value in changed.items()
+        for inner in (value if isinstance(value, Mapping) else [""])
+    ]
+    return [key for key in keys if OTHER_FEATURES_KEYS.fullmatch(key)]
 
 
 @cache

@@ -5,6 +5,8 @@ A test holds the two together. Modules are named as strings, so this loads no mo
 
 from dataclasses import dataclass
 
+ONE_PASS_ROLES = ("one_pass", "one_pass_words")
+
 
 @dataclass(frozen=True)
 class Feature:
@@ -18,6 +20,8 @@ class Feature:
     settings: tuple[str, ...] = ()
     # What it takes from `toolkit.files`: "gloss_table" or "ranker".
     files: tuple[str, ...] = ()
+    # Whether it sees only the config's `window` around the target.
+    has_window: bool = True
 
 
 FEATURES = {
@@ -51,6 +55,12 @@ FEATURES = {
         "The log-odds that the candidate is a gold word, from trees that weigh many clues.",
         ("validation",),
         files=("ranker",),
+    ),
+    "one_pass": Feature(
+        "lexsubcon.substitution.one_pass.stages",
+        "How likely the candidate is, by one model that reads the sentence once for all its words.",
+        models=ONE_PASS_ROLES,
+        has_window=False,
     ),
     "trained_slot": Feature(
         "lexsubcon.substitution.features.trained_slot",

@@ -16,7 +16,8 @@ def library_config(
     preset: str, weights: Mapping[str, float], others: Mapping[str, Any], has_encoder: bool
 ) -> Config:
     weights = {**others.get("weights", {}), **weights}
-    config = load_config({"preset": preset, **others, "weights": weights}, logger.warning)
+    given = {"preset": preset, **others, "weights": weights}
+    config = load_config(given, logger.warning, has_encoder)
     if config.outside.features or config.outside.candidates:
         raise LexSubConError("config key 'outside' is for the workflow, whose instances have ids")
     used = dict(config.weights)
@@ -31,7 +32,6 @@ def library_config(
 
 def augmenting_config(config: Config) -> Config:
     """For the workflow's `augment`. Outside features know nothing of its texts."""
-    require_confidence(config)
     weights = {name: w for name, w in config.weights.items() if name in config.declared_features()}
     if weights.get("sentence"):
         raise LexSubConError("config key 'augment' has no fine-tuned encoder: weigh sentence 0")
@@ -39,16 +39,8 @@ def augmenting_config(config: Config) -> Config:
 
 
 def _with_weighted_features(config: Config, weights: Mapping[str, float]) -> Config:
-    """Only those that carry weight, and those that give the confidence."""
-    used = {name: w for name, w in weights.items() if w or name in ("learned", *config.trained())}
+    used = {name: w for name, w in weights.items() if w}
     return config.model_copy(update={"features": list(used), "weights": used})
-
-
-def require_confidence(config: Config, what: str = "augmenting") -> None:
-    if "learned" not in config.features:
-        raise LexSubConError(
-            f"{what} needs the feature learned's confidence: use the preset default or large"
-        )
 
 
 def find_encoder(folder: Path) -> Path:

@@ -45,7 +45,8 @@ class Models(Section):
     gloss_encoder: Name
     sentence_encoder: Name
     entailment: Name
-    causal_lm: Name
+    one_pass: Name
+    one_pass_words: Name
     translator: Translators
     stand_ins: dict[Name, OrNull[Name]]  # by the name of the model that the hub may refuse
 
@@ -110,8 +111,6 @@ class Adapters(Section):
     rank: Count
     epochs: Count
     learning_rate: Annotated[float, Field(gt=0)]
-    back_translations: Annotated[int, Field(ge=0)]
-    swaps: Annotated[int, Field(ge=0)]
 
 
 class OwnDataset(Section):

@@ -5,12 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from lexsubcon.config.adapters import RECORD, SAME_KIND, AdapterRecord
+from lexsubcon.config.adapters import SAME_KIND, AdapterRecord
 from lexsubcon.config.ranker import SLOT_DEPTH, RankerFile
 from lexsubcon.core.errors import LexSubConError
 
 if TYPE_CHECKING:
     from lexsubcon.config import Config
+
+
+def features_named(config: Config, named: Mapping[str, Any], has_encoder: bool) -> list[str]:
+    """The listed features, and those that a weight, a ranker, adapters or an encoder stand for."""
+    served = [*["learned"] * bool(config.ranker), *config.stored_features()]
+    added = [*["sentence"] * has_encoder, *(() if "features" in named else served)]
+    added += [name for name in named.get("weights", {}) if config.weights[name]]
+    return list(dict.fromkeys([*config.features, *added]))
 
 
 def with_usable_features(
@@ -56,11 +64,7 @@ def _listed_weights(config: Config, named: Mapping[str, Any]) -> dict[str, float
     # Naming an outside feature is enough to use it.
     outside = dict.fromkeys(config.outside.features, 1.0)
     weights = {name: config.weights.get(name, 0.0) for name in config.features} | outside
-    for name in named:
-        if name in weights:
-            weights[name] = config.weights[name]
-        elif config.weights[name]:
-            raise LexSubConError(f"config key 'weights.{name}': add {name} to 'features' first")
+    weights |= {name: config.weights[name] for name in named if name in weights}
     # A config that turns from `learned` to other features doesn't want its companions either.
     unnamed = [name for name in config.trained() if name not in named]
     others = [weight for name, weight in weights.items() if name not in config.trained()]
@@ -71,9 +75,9 @@ def _listed_weights(config: Config, named: Mapping[str, Any]) -> dict[str, float
 
 def _left_out(config: Config) -> dict[str, str]:
     """The listed features whose adapters are for other models."""
-    path = config.adapters_folder / RECORD
-    if not (config.trained() and path.exists()):  # it may be the very target
+    if not config.trained():
         return {}
+    path = config.adapter_files()["record"]
     record, name_of = AdapterRecord.read(path), config.models.model_dump().__getitem__
     found = {name: record.other_models(name, name_of) for name in config.trained()}
     return {name: "; ".join(others) for name, others in found.items() if others}

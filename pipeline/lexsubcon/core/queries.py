@@ -57,7 +57,6 @@ class Target:
     tag: str | None = None
     lemma: str | None = None
     candidates: tuple[str, ...] = ()
-    british: bool | None = None  # the spelling of the whole text, if this is only an excerpt
 
 
 @dataclass(frozen=True)
@@ -68,6 +67,7 @@ class Ask:
     top: int | None = None
     simpler: bool = False
     least: float = 0  # the caller drops those with a lower confidence, so they may be left out
+    excerpt: bool = False  # the answer has only the words around the target, not the whole text
 
 
 def locate(query: Query | str) -> Target:

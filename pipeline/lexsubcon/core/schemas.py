@@ -1,11 +1,13 @@
 """The tables of instances and of their pools, which most stages read."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import polars as pl
 
 from lexsubcon.core.instances import Instance
 
+OFFERED_PROPOSALS = 20
 INSTANCES = pl.Schema(
     {
         "instance": pl.String(),
@@ -40,3 +42,15 @@ def as_instances(table: pl.DataFrame) -> list[Instance]:
         )
         for row in table.iter_rows(named=True)
     ]
+
+
+def best_lemmas(pool: pl.DataFrame, count: int) -> dict[str, list[str]]:
+    """By instance, from a pool that has its best words first."""
+    rows = pool["instance", "words"].iter_rows()
+    return {name: [word["lemma"] for word in words[:count]] for name, words in rows}
+
+
+def with_proposals(instances: Sequence[Instance], pool: pl.DataFrame) -> list[Instance]:
+    """So that this pool's best words join another pool, and are never pruned."""
+    best = best_lemmas(pool, OFFERED_PROPOSALS)
+    return [replace(e, offered=tuple(dict.fromkeys([*e.offered, *best[e.id]]))) for e in instances]

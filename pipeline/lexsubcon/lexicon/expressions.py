@@ -1,14 +1,16 @@
 """Words that belong together, like `hot dogs`, `gave up` and `consists of`."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
-from functools import lru_cache
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from lexsubcon.core.instances import Instance
+from lexsubcon.io.lookup import Entries, Lookup
 from lexsubcon.lexicon import inflection
-from lexsubcon.lexicon.brill import brill_pos, usual_tag
+from lexsubcon.lexicon.function_words import DETERMINERS, MODALS
+from lexsubcon.lexicon.readings import known_readings
 from lexsubcon.lexicon.wordnet import WordNet
 
 WORD = re.compile(r"\w+")
@@ -18,10 +20,15 @@ AFTER_OBJECT = re.compile(
     r" (?:me|you|him|her|it|us|them|this|that|(?:the|an?|my|your|his|her|our|their) \w+(?: \w+)??)"
     rf" ({'|'.join(sorted(PARTICLES))})\b(?! (?:the|an?)\b)"
 )
+PAIR = re.compile(r"(\w+) (?=(\w+))")
 NEXT_WORD = re.compile(r" (\w+)")
 # A verb needs a preposition if that follows it this often in WordNet's definitions.
 FEWEST_USES, LEAST_SHARE = 3, 0.75
-TAGGED_WORDS = 5  # on each side
+NEARBY_WORDS = 5  # on each side
+LONGEST_LISTED = 3  # words
+CONNECTIVE = "c"  # in place of a part of speech
+LAST_WORD = re.compile(r"([\w']+) \Z")
+BEFORE_VERB = {"to", "not", "please", "i", "you", "he", "she", "we", "they", *MODALS}
 
 
 class Expression(NamedTuple):
@@ -31,30 +38,36 @@ class Expression(NamedTuple):
 
 
 class Expressions:
-    def __init__(self, wordnet: WordNet) -> None:
-        self._wordnet = wordnet
+    def __init__(self, wordnet: WordNet, set_phrases: Collection[str] = ()) -> None:
+        """`set_phrases` are connectives that WordNet lacks, such as `prior to`."""
+        self._wordnet, self._set_phrases = wordnet, set_phrases
+        self._longest = max([LONGEST_LISTED, *(len(each.split()) for each in set_phrases)])
         self._preposition_of = lru_cache(maxsize=100_000)(self._find_preposition)
 
     def find(self, text: str) -> Iterator[Expression]:
         """In the text's order, with the longer first. They may overlap."""
         found = list(WORD.finditer(text))
         for first, word in enumerate(found):
-            for last in found[first + 1 : first + 3][::-1]:
+            for last in found[first + 1 : first + self._longest][::-1]:
                 start, end = word.start(), last.end()
                 words = text[start:end].lower().split(" ")
                 if len(words) == 1 or not all(map(str.isalpha, words)):
                     continue
-                if pos := self._listed_as(words):
-                    is_sure = pos != "v" or _is_verb(text, *word.span())
+                if " ".join(words) in self._set_phrases:
+                    yield Expression(start, end, CONNECTIVE)
+                elif len(words) > LONGEST_LISTED:
+                    continue
+                elif pos := self._listed_as(words):
+                    is_sure = pos != "v" or self._is_verb(text, *word.span())
                     yield Expression(start, end, pos if is_sure else None)
-                elif self._are_bound(words) and _is_verb(text, *word.span()):
+                elif self._are_bound(words) and self._is_verb(text, *word.span()):
                     following = WORD.match(text, end + 1) if words[1] == "to" else None
-                    if not (following and _is_verb(text, *following.span())):  # an infinitive
+                    if not (following and self._is_verb(text, *following.span())):  # an infinitive
                         yield Expression(start, end, "v")
 
     def around(self, instance: Instance) -> str | None:
         """The expression of which the target is only a part, even across an object."""
-        near = instance.window(TAGGED_WORDS)
+        near = instance.window(NEARBY_WORDS)
         for start, end, pos in self.find(near.text):
             is_part = start <= near.start and near.end <= end and end - start > len(near.target)
             if pos and is_part:
@@ -67,17 +80,15 @@ class Expressions:
             return f"{near.target} {word}"  # `instead of`
         return None
 
-    def completions(self, verb: str, instance: Instance) -> list[str]:
-        """The verb with each preposition that makes it a synonym or hypernym of the target."""
-        following = NEXT_WORD.match(instance.text, instance.end)
-        if instance.pos != "v" or not following or following[1] in PREPOSITIONS:
-            return []
-        wordnet = self._wordnet
-        related = (*wordnet.synonyms(instance.lemma, "v"), *wordnet.hypernyms(instance.lemma, "v"))
-        parts = (phrase.partition(" ") for phrase in dict.fromkeys(related))
-        return [
-            f"{verb} {rest}" for head, _, rest in parts if head == verb and rest in PREPOSITIONS
-        ]
+    def _is_verb(self, text: str, start: int, end: int) -> bool:
+        """By the word before it, or else by its commonest use."""
+        found = known_readings(text[start:end].lower(), self._wordnet)
+        verbs = [count for each, count in found.items() if each.pos == "v"]
+        last = LAST_WORD.search(text, max(0, start - 20), start)
+        before = last[1].lower() if last else ""
+        if not verbs or before in DETERMINERS - {"that", "this"}:
+            return False
+        return before in BEFORE_VERB or before.endswith("n't") or max(verbs) == max(found.values())
 
     def _listed_as(self, words: list[str]) -> str | None:
         nouns, verbs = inflection.lemmas(words[-1], "n"), inflection.lemmas(words[0], "v")
@@ -90,22 +101,24 @@ class Expressions:
             return False
         return words[1] in map(self._preposition_of, inflection.lemmas(words[0], "v"))
 
+    @cached_property
+    def _sequels(self) -> Lookup:
+        """For each word, how often each other follows it in WordNet's definitions."""
+
+        def entries() -> Entries:
+            found = defaultdict[str, Counter[str]](Counter)
+            for definition in self._wordnet.table["definition"]:
+                for word, following in PAIR.findall(definition):
+                    found[word][following] += 1
+            return found.items()
+
+        return Lookup("sequels", self._wordnet.identity, entries)
+
     def _find_preposition(self, verb: str) -> str | None:
         # A past form is mostly passive there, and then has no object.
         forms = [inflection.inflect(verb, tag) for tag in ("VB", "VBZ", "VBG")]
-        pattern = rf"\b(?:{'|'.join(map(re.escape, forms))}) (\w+)"
-        definitions = self._wordnet.texts["definition"]
-        using = definitions.filter(
-            definitions.str.contains_any(forms)
-        )  # far quicker than a pattern
-        following = Counter(using.str.extract(pattern).drop_nulls())
+        following = sum((Counter(self._sequels.get(each, {})) for each in set(forms)), Counter())
         if following.total() < FEWEST_USES:
             return None
         ((word, count),) = following.most_common(1)
-        return word if count >= LEAST_SHARE * following.total() else None
-
-
-def _is_verb(text: str, start: int, end: int) -> bool:
-    """Mostly, or here. Brill's rules alone take `consists` before `of` for a noun."""
-    word = Instance("", text, start, end, "", "", "").window(TAGGED_WORDS)
-    return usual_tag(word.target.lower()).startswith("VB") or brill_pos(word) == "v"
+        return str(word) if count >= LEAST_SHARE * following.total() else None

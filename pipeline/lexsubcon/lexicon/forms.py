@@ -1,10 +1,9 @@
-"""The forms that a substitute may take for one tag. A language model chooses among them."""
+"""The forms that a substitute may take for one tag. The one-pass model chooses among them."""
 
 from collections.abc import Iterator
 from functools import lru_cache
 
 from lexsubcon.lexicon import inflection
-from lexsubcon.lexicon.brill import usual_tag
 from lexsubcon.lexicon.frequency import zipf
 from lexsubcon.lexicon.wordnet import WordNet
 
@@ -49,7 +48,7 @@ def _split(phrase: str, pos: str, wordnet: WordNet) -> tuple[str, str, str]:
 def _is_title(phrase: str, wordnet: WordNet) -> bool:
     """A person and an adjective. A `major general` is a kind of general, and so is none."""
     first, _, last = phrase.partition(" ")
-    if usual_tag(last) != "JJ" or not wordnet.has(phrase, "n"):
+    if not wordnet.has(last, "a") or not wordnet.has(phrase, "n"):
         return False
     kinds = {each.split()[-1] for each in wordnet.hypernyms(phrase, "n")}
     topics = [sense.topic for sense in wordnet.senses(first, "n")[:1]]

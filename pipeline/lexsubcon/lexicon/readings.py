@@ -26,11 +26,21 @@ def known_readings(word: str, wordnet: WordNet) -> dict[Reading, float]:
     for pos in inflection.TAGS:
         for lemma, tags in _listed_lemmas(word, pos):
             if wordnet.has(lemma, pos) and not _is_compared(lemma, pos, wordnet):
-                uses = 1 + sum(sense.count(lemma) for sense in wordnet.senses(lemma, pos))
+                uses = 1 + wordnet.uses(lemma, pos)
                 for tag in tags:
                     share = 1 if tag in inflection.BASE_TAGS else INFLECTED_SHARE
                     found[Reading(lemma, pos, tag)] = uses * share
     return found
+
+
+def likely_readings(word: str, wordnet: WordNet) -> dict[Reading, float]:
+    """Known readings, else those of a phrase's head or of an ending. A function word has none."""
+    return known_readings(word, wordnet) or {
+        each: 1.0
+        for pos in inflection.TAGS
+        for each in _guesses(word, pos)
+        if each.lemma != word or inflection.lemmas(inflection.split_head(word, pos)[1], pos)
+    }
 
 
 def readings(word: str, wordnet: WordNet, pos: str | None = None) -> dict[Reading, float]:
@@ -59,8 +69,8 @@ def candidate_lemma(word: str, pos: str, tag: str, wordnet: WordNet) -> str:
 
 def _is_compared(entry: str, pos: str, wordnet: WordNet) -> bool:
     """WordNet lists `better` as a word of its own, but its substitutes must be comparatives."""
-    labelled = COMPARED.match(wordnet.senses(entry, pos)[0].definition)
-    return bool(labelled) and any(lemma != entry for lemma in inflection.lemmas(entry, pos))
+    is_form = any(lemma != entry for lemma in inflection.lemmas(entry, pos))
+    return is_form and bool(COMPARED.match(wordnet.senses(entry, pos)[0].definition))
 
 
 def _listed_lemmas(word: str, pos: str) -> Iterator[tuple[str, list[str]]]:

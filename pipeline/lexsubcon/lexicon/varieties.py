@@ -22,6 +22,7 @@ def is_british(text: str) -> bool:
     return british > american
 
 
+@lru_cache(maxsize=100_000)
 def respelt(phrase: str, british: bool) -> str:
     """`phrase` is in lower case."""
     return WORD.sub(lambda word: _respelling(word[0], british), phrase)

@@ -1,9 +1,10 @@
 """WordNet look-ups, from a table with one row per synset."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
@@ -62,14 +63,25 @@ class Synset:
         return self.counts[self.lemmas.index(lemma)] if lemma in self.lemmas else 0
 
 
+class Word(NamedTuple):
+    senses: Sequence[str]
+    uses: int = 0
+    spelling: str = ""
+
+
 class WordNet:
     def __init__(self, path: Path) -> None:
         self._path, identity = path, [checksum(path), code_version(__file__)]
+        self.identity = identity  # for what is prepared from it
         self._lookup = Lookup("wordnet", identity, self._entries)
-        texts = prepared("definitions", identity, self._write_texts) / TEXTS
-        self.texts = pl.scan_ipc(texts, glob=False).collect()  # each row's definition and topic
         self.synset = lru_cache(maxsize=200_000)(self._read_synset)
-        self._names = lru_cache(maxsize=200_000)(self._read_names)
+        self._word = lru_cache(maxsize=200_000)(self._read_word)
+
+    @cached_property
+    def texts(self) -> pl.DataFrame:
+        """Each row's definition and topic."""
+        folder = prepared("definitions", self.identity, self._write_texts)
+        return pl.scan_ipc(folder / TEXTS, glob=False).collect()
 
     @cached_property
     def table(self) -> pl.DataFrame:
@@ -81,12 +93,12 @@ class WordNet:
         return sorted(self.table.select("lemmas", "pos").explode("lemmas").unique().rows())
 
     def has(self, lemma: str, pos: str) -> bool:
-        return bool(self._names(lemma, pos))
+        return bool(self._word(lemma, pos).senses)
 
     def senses(self, lemma: str, pos: str) -> list[Synset]:
         """A word's synsets, commonest first. A form that has none gets those of its lemma."""
         entry = lemma if self.has(lemma, pos) else self.lemmatise(lemma, pos)
-        return [self.synset(name) for name in self._names(entry, pos)] if entry else []
+        return [self.synset(name) for name in self._word(entry, pos).senses] if entry else []
 
     def lemmatise(self, word: str, pos: str) -> str | None:
         """The lemma of `word`, or None if it is no dictionary word of this part of speech."""
@@ -95,9 +107,11 @@ class WordNet:
 
     def spelling(self, lemma: str, pos: str) -> str:
         """The lemma, with capitals if it has them in every sense, as `American` does."""
-        senses = self.senses(lemma, pos) if self.has(lemma, pos) else []
-        spellings = [sense.spellings[sense.lemmas.index(lemma)] for sense in senses]
-        return spellings[0] if spellings and lemma not in spellings else lemma
+        return self._word(lemma, pos).spelling or lemma
+
+    def uses(self, lemma: str, pos: str) -> int:
+        """In SemCor."""
+        return self._word(lemma, pos).uses
 
     def irregular_forms(self, lemma: str, pos: str) -> list[str]:
         senses = self.senses(lemma, pos) if self.has(lemma, pos) else []
@@ -112,24 +126,22 @@ class WordNet:
     def hyponyms(self, lemma: str, pos: str) -> list[str]:
         return _words(self.synset(name) for s in self.senses(lemma, pos) for name in s.hyponyms)
 
-    def sisters(self, lemma: str, pos: str) -> list[str]:
-        parents = (self.synset(name) for s in self.senses(lemma, pos) for name in s.hypernyms)
-        return _words(self.synset(name) for parent in parents for name in parent.hyponyms)
-
     def _read_synset(self, name: str) -> Synset:
         return Synset(*self._lookup.get(name))
 
-    def _read_names(self, lemma: str, pos: str) -> list[str]:
-        return list(self._lookup.get(f"{pos}:{lemma}", ()))
+    def _read_word(self, lemma: str, pos: str) -> Word:
+        return Word(*self._lookup.get(f"{pos}:{lemma}", [()]))
 
     def _entries(self) -> Entries:
         """Each synset by its name, and the names of each word's senses."""
         table = tables.read(self._path)
         for number, row in enumerate(table.iter_rows()):
             yield row[0], [*row, number]
-        words = table.explode("lemmas", "sense_numbers").group_by("lemmas", "pos")
-        for lemma, pos, names in words.agg(pl.col("name").sort_by("sense_numbers")).iter_rows():
-            yield f"{pos}:{lemma}", names
+        of_lemma = ("lemmas", "sense_numbers", "counts", "spellings")
+        senses = table.select("name", "pos", *of_lemma).explode(of_lemma).sort("sense_numbers")
+        words = senses.group_by("lemmas", "pos").agg("name", pl.sum("counts"), "spellings")
+        for lemma, pos, names, uses, spellings in words.iter_rows():
+            yield f"{pos}:{lemma}", [names, uses, "" if lemma in spellings else spellings[0]]
 
     def _write_texts(self, folder: Path) -> None:
         tables.read(self._path).select("definition", "topic").write_ipc(folder / TEXTS)

@@ -6,12 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
 
 from lexsubcon.core.errors import LexSubConError
-from lexsubcon.core.vectors import Floats, as_array
-from lexsubcon.io.files import FORMAT_VERSION, without_version, written_atomically
+from lexsubcon.core.vectors import Floats
+from lexsubcon.models.adapter_files import HEAD, STORED, read_arrays, write_arrays
 
 SCALE = 2
 
@@ -43,32 +41,29 @@ def upper_layers(encoder: Any) -> list[str]:
     return [name for name, each in named if each in upper and isinstance(each, torch.nn.Linear)]
 
 
-def write_adapter(path: Path, encoder: Any, head: Mapping[str, torch.Tensor]) -> None:
+def write_adapter(
+    path: Path, encoder: Any, head: Mapping[str, torch.Tensor], stored: Mapping[str, Any]
+) -> None:
     """A layer's weights change by its `up` times its `down`. The `head` scores with the states."""
-    tensors = {f"head.{name}": each for name, each in head.items()}
+    tensors = {HEAD + name: each for name, each in head.items()}
     for name, layer in encoder.named_modules():
         if hasattr(layer, "lora_A"):
             tensors[f"{name}.down"] = layer.lora_A["default"].weight
             tensors[f"{name}.up"] = layer.lora_B["default"].weight * SCALE
-    halved = {name: each.detach().half().cpu() for name, each in tensors.items()}
-    with written_atomically(path) as draft:
-        draft.write_bytes(save(halved, {"format_version": str(FORMAT_VERSION)}))
+    halved = {name: each.detach().half().cpu().numpy() for name, each in tensors.items()}
+    write_arrays(path, halved | {STORED + name: each for name, each in stored.items()})
 
 
 @torch.no_grad()
 def merge_adapter(path: Path, encoder: Any) -> dict[str, Floats]:
     """Adds a stored adapter to the encoder's weights, and returns its head."""
-    try:
-        opened: Any = safe_open
-        with opened(path, "pt", str(encoder.device)) as file:
-            without_version({"format_version": int(file.metadata()["format_version"])}, path)
-            tensors = {name: file.get_tensor(name).float() for name in file.keys()}  # noqa: SIM118
-    except (OSError, SafetensorError, TypeError, KeyError) as error:
-        raise LexSubConError(f"{path} is missing or damaged, or is no adapter") from error
-    for name in [each.removesuffix(".up") for each in tensors if each.endswith(".up")]:
+    arrays = read_arrays(path)
+    for name in [each.removesuffix(".up") for each in arrays if each.endswith(".up")]:
         try:
             weight = encoder.get_submodule(name).weight
-            weight.data = weight.addmm(tensors.pop(f"{name}.up"), tensors.pop(f"{name}.down"))
+            up, down = (weight.new_tensor(arrays[f"{name}.{half}"]) for half in ("up", "down"))
+            weight.data = weight.addmm(up, down)
         except (AttributeError, RuntimeError) as error:
             raise LexSubConError(f"{path} is no adapter for {encoder.name_or_path}") from error
-    return {name.removeprefix("head."): as_array(each) for name, each in tensors.items()}
+    names = (name for name in arrays if name.startswith(HEAD))
+    return {name.removeprefix(HEAD): arrays[name].astype("float32") for name in names}

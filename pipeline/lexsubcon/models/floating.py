@@ -1,7 +1,6 @@
 """Runs an encoder in floating point, through torch."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -40,9 +39,6 @@ class TorchRunner:
                 yield as_array(own[:, sequences[index].wanted])
 
         return self._batcher.map([len(each.ids) for each in sequences], states)
-
-    def read_ahead(self, sequence: TokenSequence, background: Executor) -> None:
-        """torch spreads each pass over the cores, so none is idle."""
 
     def forward(self, sequences: Sequence[TokenSequence]) -> list[torch.Tensor]:
         """Each layer's padded states, with their gradients."""

@@ -1,7 +1,6 @@
 """The masked language model as the wide pool uses it: any token sequence, in any precision."""
 
 from collections.abc import Iterable, Sequence
-from concurrent.futures import Executor
 from pathlib import Path
 
 import numpy as np
@@ -34,9 +33,6 @@ class ProposalLM(WordPieces):
         ids, start, end = sentence.ids, sentence.start, sentence.end
         shown = {} if embedding is None else {start: embedding}
         return TokenSequence([*ids[:start], self.mask_id, *ids[end:]], [start], embeddings=shown)
-
-    def read_ahead(self, sequence: TokenSequence, background: Executor) -> None:
-        self._encoder.read_ahead(sequence, background)
 
     def predict(self, groups: Sequence[Sequence[TokenSequence]]) -> list[Floats]:
         """For each group, log-probabilities over the vocabulary at its wanted tokens, in order."""

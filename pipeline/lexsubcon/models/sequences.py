@@ -1,7 +1,6 @@
 """What an encoder is shown: tokens with their positions, and which tokens each one may see."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol, Self
@@ -24,6 +23,7 @@ class TokenSequence:
     positions: Sequence[int] | None = None  # by default 0, 1, 2, ...
     second_segment: int | None = None  # where the second of two sentences starts
     visible: NDArray[np.bool_] | None = None  # [token, token that it sees]; by default all
+    veiled: NDArray[np.bool_] | None = None  # the same, for what half of the heads don't see
     embeddings: Mapping[int, Floats] = field(default_factory=dict)  # in place of a token's own
     context: int = 0  # so many of the first tokens see no later one, and may be read apart
 
@@ -45,9 +45,6 @@ class Encoder(Protocol):
         A masked LM may give its last layer alone.
         """
 
-    def read_ahead(self, sequence: TokenSequence, background: Executor) -> None:
-        """It may start on the sequence's context, for a later `run`."""
-
     def decode(self, states: Floats) -> Floats:
         """A masked LM's logits, from its last states."""
 
@@ -68,6 +65,7 @@ class Collator:
     offset_bias: Floats | None  # MPNet's: [head, how far on the seen token is], 0 in the middle
     first_position: int
     last_segment: int
+    heads: int
 
     @classmethod
     def of(cls, encoder: Any) -> Self:
@@ -79,7 +77,8 @@ class Collator:
         # RoBERTa and MPNet count positions from just past their padding id.
         first_position = int(getattr(encoder.embeddings, "padding_idx", -1)) + 1
         last_segment = max(0, getattr(encoder.config, "type_vocab_size", 0) - 1)
-        return cls(as_array(words), offset_bias, first_position, last_segment)
+        heads = encoder.config.num_attention_heads
+        return cls(as_array(words), offset_bias, first_position, last_segment, heads)
 
     def __call__(self, sequences: Sequence[TokenSequence]) -> Batch:
         shape = (len(sequences), max(len(each.ids) for each in sequences))
@@ -97,6 +96,12 @@ class Collator:
             if each.visible is not None:
                 visible[row, :length, :length] = each.visible
         bias = np.where(visible, np.float32(0), HIDDEN)[:, None]
+        if any(each.veiled is not None for each in sequences):
+            bias = bias.repeat(self.heads, 1)
+            for row, each in enumerate(sequences):
+                if each.veiled is not None:
+                    tokens, seen = np.nonzero(each.veiled)
+                    bias[row, self.heads // 2 :, tokens, seen] = HIDDEN
         if self.offset_bias is not None:
             offsets = positions[:, None] - positions[:, :, None] + self.offset_bias.shape[1] // 2
             bias = bias + self.offset_bias.take(offsets, axis=1).swapaxes(0, 1)

@@ -1,7 +1,6 @@
 """Encodes many words in one target's slot, against context states that are computed once."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor
 from pathlib import Path
 
 import numpy as np
@@ -32,10 +31,6 @@ class SlotEncoder(WordPieces):
         self._encoder = open_encoder(folder, device, precision, adapter=adapter, skip_layers=unread)
         super().__init__(self._encoder.tokenizer, self._encoder.max_tokens)
         self.head = self._encoder.head
-
-    def read_ahead(self, instance: Instance, background: Executor) -> None:
-        (sentence,) = self.encode(instance, [instance.target])
-        self._encoder.read_ahead(with_slots(sentence, []), background)
 
     def states(self, questions: Sequence[tuple[Instance, Sequence[str]]]) -> Iterator[Floats]:
         """For each instance and its words: [layer, word, width], each word's pieces averaged.

@@ -1,34 +1,35 @@
 """The loaded models behind a `Substituter`."""
 
 import logging
-from collections.abc import Iterable, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import groupby
+
+import numpy as np
 
 from lexsubcon.config import Config
-from lexsubcon.core.instances import MAX_CHARACTERS_PER_WORD, Instance
-from lexsubcon.core.queries import Ask, Target, locate
-from lexsubcon.core.threads import CORES
-from lexsubcon.core.vectors import Floats
-from lexsubcon.lexicon.english import looks_foreign, other_languages
-from lexsubcon.lexicon.varieties import is_british
+from lexsubcon.core.instances import Instance
+from lexsubcon.core.queries import Ask, locate
 from lexsubcon.models.int8.session import UNPACKED_PASSES
-from lexsubcon.models.sentence_encoder import SentenceEncoder
 from lexsubcon.models.toolkit import Toolkit
-from lexsubcon.substitution.confidence import RANKER_ALONE
-from lexsubcon.substitution.method import compute_tables, rank_tables, read_ahead
-from lexsubcon.substitution.suggestions import Suggestion
-from lexsubcon.substitution.wording import judging
-from lexsubcon.substitution.wording.checking import Checker, Need
-from lexsubcon.substitution.wording.fitting import LOOK_BACK
-from lexsubcon.substitution.wording.presenting import DEFAULT_TOP, present
+from lexsubcon.substitution.one_pass.model import TARGETS_AT_ONCE, one_pass
+from lexsubcon.substitution.one_pass.prediction import Prediction
+from lexsubcon.substitution.one_pass.questions import passage_around
+from lexsubcon.substitution.one_pass.table_files import ROLE
+from lexsubcon.substitution.suggestions import Ranked, Suggestion
+from lexsubcon.substitution.wording.fitting import Slot
+from lexsubcon.substitution.wording.poor_targets import FOREIGN
+from lexsubcon.substitution.wording.presenting import present
 from lexsubcon.substitution.wording.screening import Screen
 from lexsubcon.substitution.wording.simplicity import LEAST_CONFIDENCE
-from lexsubcon.substitution.wording.tagging import WINDOW, Tagger
+from lexsubcon.substitution.wording.tagging import tag, with_implied_pos
 from lexsubcon.substitution.wording.targets import TargetFinder
+from lexsubcon.substitution.wording.wording import Wordings
 
 WARM_UP = "She *set* {} bright lamps there."  # each with its own number, or they would share a pass
-NEARBY = 150  # characters
+TARGETS_IN_A_LANE = 12
+EXCERPT_WORDS, QUOTED_WORDS = 60, 4  # on each side
 
 logger = logging.getLogger(__name__)
 
@@ -41,68 +42,94 @@ class Engine:
         blocked: Iterable[str] = (),
         allow_offensive: bool = False,
     ) -> None:
-        self._config, self.toolkit = config, toolkit
-        self.wordnet, self.finder = toolkit.wordnet, TargetFinder(toolkit.wordnet)
-        self._reach = max(config.window, WINDOW) * MAX_CHARACTERS_PER_WORD + LOOK_BACK
-        self._blend, self._warned, self._asked = config.blend(), False, 0
-        self._ranks_by_confidence = config.standardise and (
-            config.weights == (self._blend or RANKER_ALONE).weights
-        )
-        self._tagger, self._read = Tagger(toolkit), config.checking_features()
-        screen = Screen(self.wordnet, blocked, allow_offensive)
-        self._checker = Checker(toolkit, screen, self.finder.expressions)
+        self._config, self.toolkit, self.wordnet = config, toolkit, toolkit.wordnet
+        self._model = one_pass(toolkit)
+        self.finder = TargetFinder(self.wordnet, self._model.table.set_phrases)
+        self._screen = Screen(self.wordnet, blocked, allow_offensive)
+        self._is_warm = self._has_warned = False
 
     def warm_up(self) -> None:
         """Loads every model, each of which would otherwise wait for its first use."""
-        if self._asked <= UNPACKED_PASSES:
+        if not self._is_warm:
             self.suggest([Ask(locate(WARM_UP.format(n)), 1) for n in range(UNPACKED_PASSES + 1)])
-        other_languages()
+            self._model.table.word(WARM_UP)  # one that the table lacks
+            self._is_warm = True
 
     def suggest(self, asks: Sequence[Ask]) -> list[Suggestion]:
-        """A lone target's stages wait for each other, so the idle lanes read ahead for them."""
-        self._warn_if_foreign(asks)
-        # The first answers open each graph anew, and would hold several at once.
-        is_settled, self._asked = self._asked > UNPACKED_PASSES, self._asked + len(asks)
-        if len(asks) == 1 and is_settled and self.toolkit.has_lanes:
-            with ThreadPoolExecutor(CORES.lanes - 1) as background:
-                return self._answer(asks, background)
-        return self._answer(asks, None)
+        """The model reads some sentences while the answers to others are worded."""
+        is_split = self._config.is_one_pass_alone and self.toolkit.has_lanes
+        turns = _in_turns(asks, TARGETS_IN_A_LANE if is_split else TARGETS_AT_ONCE)
+        run = self.toolkit.map if is_split else map
+        return [each for found in run(lambda own: list(self._answer(own)), turns) for each in found]
 
-    def _answer(self, asks: Sequence[Ask], background: Executor | None) -> list[Suggestion]:
-        config, toolkit = self._config, self.toolkit
-        if background:
-            target = asks[0].target
-            blank = Instance("", target.text, target.start, target.end, "", "", "")
-            read_ahead(blank, toolkit, config, background)
-        slots = self._tagger.tag({str(number): each.target for number, each in enumerate(asks)})
-        tables = compute_tables([slot.instance for slot in slots], toolkit, config, config.features)
-        if background:
-            judging.read_ahead(slots[0], toolkit, background)
-        ranking = rank_tables(tables, config)
-        features, needs = {name: tables[name] for name in self._read}, list(map(self._need, asks))
-        checks = self._checker.check(slots, tables["candidates"], features, self._blend, needs)
-        return list(present(slots, ranking, checks, config.weights, config.standardise, asks))
+    def _answer(self, asks: Sequence[Ask]) -> Iterator[Suggestion]:
+        targets = [with_implied_pos(each.target, self.wordnet) for each in asks]
+        predictions = self._model.predict(targets)
+        slots = [
+            tag(str(number), target, prediction, self.wordnet)
+            for number, (target, prediction) in enumerate(zip(targets, predictions, strict=True))
+        ]
+        slots = [_excerpt(s) if ask.excerpt else s for ask, s in zip(asks, slots, strict=True)]
+        rankings = self._rankings(slots, predictions)
+        for ask, slot, prediction, ranking in zip(asks, slots, predictions, rankings, strict=True):
+            wordings = Wordings(slot, prediction, self._screen, self.finder.expressions)
+            self._warn_if_foreign(slot.instance, wordings.warning)
+            wording_of = partial(wordings.of, least=max(ask.least, LEAST_CONFIDENCE * ask.simpler))
+            yield present(slot, ranking, wording_of, wordings.warning, ask.top, ask.simpler)
 
-    def embed(self, words: Sequence[str]) -> dict[str, Floats]:
-        return self.toolkit.fast_model("senses", SentenceEncoder).embed(words)
+    def _rankings(
+        self, slots: Sequence[Slot], predictions: Sequence[Prediction]
+    ) -> Iterable[Iterable[Ranked]]:
+        instances = [slot.instance for slot in slots]
+        if self._config.is_one_pass_alone:
+            return map(self._ranked_alone, instances, predictions)
 
-    def excerpt(self, target: Target) -> Target:
-        """With all that the models see. A whole text would be copied for each substitute."""
-        first = max(0, target.start - self._reach)
-        text = target.text[first : target.end + self._reach]
-        start, end = target.start - first, target.end - first
-        return replace(target, text=text, start=start, end=end, british=is_british(target.text))
+        from lexsubcon.substitution.method import rank_lemmas  # and all the other models' code
 
-    def _need(self, ask: Ask) -> Need:
-        least = max(ask.least, LEAST_CONFIDENCE * ask.simpler)
-        takes_first = self._ranks_by_confidence and not ask.simpler
-        return Need((ask.top or DEFAULT_TOP) if takes_first else None, least)
+        return rank_lemmas(instances, self.toolkit, self._config)
 
-    def _warn_if_foreign(self, asks: Sequence[Ask]) -> None:
-        targets = (each.target for each in asks)
-        nearby = (each.text[max(0, each.start - NEARBY) : each.end + NEARBY] for each in targets)
-        if not self._warned and (text := next(filter(looks_foreign, nearby), None)):
-            self._warned = True
+    def _ranked_alone(self, instance: Instance, prediction: Prediction) -> Iterator[Ranked]:
+        """As the workflow's stages would rank them, without their tables."""
+        config = self._config
+        scores = prediction.proposals(instance.tag, config.candidates.count)
+        own = np.array(list(scores.values()))
+        mean, deviation = (own.mean(), own.std() or 1) if config.standardise else (0, 1)
+        if instance.given:
+            scores = {
+                each: prediction.chosen_form(each, instance.tag)[1] for each in instance.given
+            }
+        weight = config.weights[ROLE] / float(deviation)
+        for lemma in sorted(scores, key=lambda lemma: -weight * scores[lemma]):
+            score = weight * (scores[lemma] - float(mean))
+            yield Ranked(lemma, score, {ROLE: score})
+
+    def _warn_if_foreign(self, instance: Instance, warning: str | None) -> None:
+        if not self._has_warned and warning and warning.startswith(FOREIGN):
+            self._has_warned = True
             logger.warning(
-                "%r does not look English, and substitutes are for English only", text[:80]
+                "%r does not look English, and substitutes are for English only",
+                instance.window(QUOTED_WORDS).text,
             )
+
+
+def _in_turns(asks: Sequence[Ask], size: int) -> Iterator[list[Ask]]:
+    """Of about that size, but a sentence's targets stay together."""
+
+    def sentence(ask: Ask) -> object:
+        return ask.target.text, passage_around(ask.target.text, ask.target.start, ask.target.end)
+
+    turn: list[Ask] = []
+    for _, own in groupby(asks, sentence):
+        for ask in own:
+            turn.append(ask)
+            if len(turn) == TARGETS_AT_ONCE:
+                yield turn
+                turn = []
+        if len(turn) >= size:
+            yield turn
+            turn = []
+    yield from filter(None, [turn])
+
+
+def _excerpt(slot: Slot) -> Slot:
+    return replace(slot, instance=slot.instance.window(EXCERPT_WORDS))

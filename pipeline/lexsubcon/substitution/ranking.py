@@ -1,12 +1,15 @@
 """The weighted sum of the features (equation 8)."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.vectors import Floats
+from lexsubcon.io.tables import rows_by_instance
+from lexsubcon.substitution.suggestions import Ranked
 
 KEYS = ["instance", "candidate"]
 PRUNING_COLUMNS = ["kept", "given", "prune_score", "clues"]
@@ -44,6 +47,14 @@ def rank(
         .with_columns(rank=pl.int_range(1, pl.len() + 1).over("instance"))
         .drop("row")
     )
+
+
+def by_instance(ranking: pl.DataFrame, weights: Mapping[str, float]) -> dict[str, list[Ranked]]:
+    def ranked(row: Mapping[str, Any]) -> Ranked:
+        shares = {name: weight * row[name] for name, weight in weights.items() if weight}
+        return Ranked(row["candidate"], row["score"], shares)
+
+    return {name: list(map(ranked, rows)) for name, rows in rows_by_instance(ranking).items()}
 
 
 def in_tie_order(ranking: pl.DataFrame, candidates: pl.DataFrame) -> pl.DataFrame:

@@ -2,10 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 # For all of a longer text's targets, a copy of it for each answer would grow with its square.
 LONGEST_COPIED_TEXT = 2000
+
+
+class Ranked(NamedTuple):
+    """A lemma before it is worded."""
+
+    lemma: str
+    score: float
+    shares: dict[str, float]
 
 
 @dataclass(frozen=True)
@@ -13,7 +21,7 @@ class Substitute:
     word: str  # inflected to fit
     lemma: str
     score: float  # compares the substitutes of one target
-    confidence: float | None  # from 0 to 1, and compares across texts; None without a ranker
+    confidence: float  # the chance that `word` can be used as it stands
     text: str  # the whole text, with `word` in place
     features: dict[str, float]  # each feature's share: they add up to `score`
     frequency: float | None = None  # of `word`, on the Zipf scale

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from lexsubcon.core.queries import Ask
 from lexsubcon.substitution.engine import Engine
+from lexsubcon.substitution.one_pass.model import TARGETS_AT_ONCE
 from lexsubcon.substitution.suggestions import LONGEST_COPIED_TEXT, Suggestion
 from lexsubcon.substitution.wording.simplicity import is_hard
-
-TARGETS_PER_BATCH = 32
 
 
 def suggest_all(
@@ -18,12 +17,10 @@ def suggest_all(
     targets = engine.finder.find(text)
     if simpler:
         targets = [each for each in targets if is_hard(text[each.start : each.end])]
-    for first in range(0, len(targets), TARGETS_PER_BATCH):
-        batch = targets[first : first + TARGETS_PER_BATCH]
-        seen = batch if len(text) <= LONGEST_COPIED_TEXT else map(engine.excerpt, batch)
-        answers = engine.suggest([Ask(each, top, simpler, min_score) for each in seen])
+    is_long = len(text) > LONGEST_COPIED_TEXT
+    for first in range(0, len(targets), TARGETS_AT_ONCE):
+        batch = targets[first : first + TARGETS_AT_ONCE]
+        answers = engine.suggest([Ask(each, top, simpler, min_score, is_long) for each in batch])
         for target, found in zip(batch, answers, strict=True):
-            if kept := [each for each in found.substitutes if (each.confidence or 0) >= min_score]:
-                yield replace(
-                    found, text=text, start=target.start, end=target.end, substitutes=kept
-                )
+            if found.substitutes and not found.target_warning:
+                yield replace(found, text=text, start=target.start, end=target.end)

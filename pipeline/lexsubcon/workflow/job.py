@@ -13,7 +13,7 @@ from pydantic import ImportString, TypeAdapter, ValidationError
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.instances import Instance
 from lexsubcon.core.progress import chunks
-from lexsubcon.core.schemas import as_instances
+from lexsubcon.core.schemas import as_instances, with_proposals
 from lexsubcon.io import tables
 from lexsubcon.io.provenance import Provenance, merge
 from lexsubcon.models.toolkit import Toolkit
@@ -70,13 +70,16 @@ class Job:
         """Where this shard's share of so many rows starts and ends."""
         return rows * (self.shard - 1) // self.shards, rows * self.shard // self.shards
 
-    def instances(self, window: int) -> list[Instance]:
-        """This shard's share of the input `instances`, each cut down to its window."""
+    def instances(self, window: int | None) -> list[Instance]:
+        """This shard's share of the input `instances`, each cut down to any window."""
         table = self.table("instances")
         first, last = self.bounds(len(table))
-        return [each.window(window) for each in as_instances(table[first:last])]
+        found = as_instances(table[first:last])
+        if "proposals" in self.inputs:
+            found = with_proposals(found, self.table("proposals"))
+        return found if window is None else [each.window(window) for each in found]
 
-    def instance_chunks(self, window: int, size: int) -> Iterator[Sequence[Instance]]:
+    def instance_chunks(self, window: int | None, size: int) -> Iterator[Sequence[Instance]]:
         """They come one by one in fp32 on a CPU, where a batch shows in a score's last bits."""
         toolkit = self.toolkit
         alone = toolkit.folders and (toolkit.device, toolkit.precision) == ("cpu", "fp32")

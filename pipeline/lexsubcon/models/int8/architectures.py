@@ -104,28 +104,6 @@ def write_decoder(path: Path, head: Sequence[Any], outliers: Outliers) -> None:
     graph.save(path, ["states"], graph.project(normalised, decoder))
 
 
-def write_gpt2(path: Path, model: Any, outliers: Outliers) -> None:
-    """From `embeddings` and a `bias` to some `rows`: a last state, then its logits' log-sum-exp."""
-    graph, states, blocks = Graph(outliers), "embeddings", model.base_model.h
-    for block in blocks:
-        joined = graph.project(graph.normalise(states, block.ln_1), block.attn.c_attn)
-        attended = _attend(graph, _by_head(graph, joined), "bias", model.config)
-        if block is blocks[-1]:
-            attended, states = (graph.node("Gather", each, "rows") for each in (attended, states))
-        states = graph.node("Add", states, graph.project(attended, block.attn.c_proj))
-        wide = graph.project(graph.normalise(states, block.ln_2), block.mlp.c_fc)
-        activated = graph.node("FastGelu", wide, domain=RUNTIME_DOMAIN)
-        narrow = graph.project(activated, block.mlp.c_proj, floor=GELU_FLOOR)
-        states = graph.node("Add", states, narrow)
-    states = graph.normalise(states, model.base_model.ln_f)
-    logits = graph.project(states, model.lm_head)
-    firsts = (
-        graph.node("Gather", x, [0], axis=1) for x in (logits, graph.node("LogSoftmax", logits))
-    )
-    joined = graph.node("Concat", states, graph.node("Sub", *firsts), axis=1)
-    graph.save(path, INPUTS, joined)
-
-
 def _by_head(graph: Graph, joined: str) -> list[str]:
     """`shape` is that of the `joined` queries, keys and values: [sequence, token, head, width]."""
     by_head = graph.node("Transpose", graph.node("Reshape", joined, "shape"), perm=[0, 2, 1, 3])

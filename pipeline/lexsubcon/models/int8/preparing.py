@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from transformers import AutoModelForCausalLM, AutoModelForSequenceClassification
-from transformers.pytorch_utils import Conv1D
+from transformers import AutoModelForSequenceClassification
 
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.vectors import as_array
@@ -21,8 +20,6 @@ from lexsubcon.models.sequences import Collator, max_tokens
 from lexsubcon.models.wordpieces import whole_words
 
 PROBE = "After a long search, they bought an old boat on the lake. She said it was quite good!"
-# GPT-2's ids rise with rarity, and the later tokens add little to a softmax's sum but time.
-SUMMED_TOKENS = 16_384
 SPECIAL_TOKENS = ("cls_token_id", "sep_token_id", "mask_token_id", "unk_token_id")
 
 
@@ -64,29 +61,8 @@ def classifier(draft: Path, folder: Path, *_: object) -> None:
     _write_encoder(draft, model, tokenizer, head, longest)
 
 
-def gpt2(draft: Path, folder: Path, *_: object) -> None:
-    model, tokenizer = load_model(AutoModelForCausalLM, folder, "cpu"), load_tokenizer(folder)
-    for name, layer in list(model.named_modules()):
-        if isinstance(layer, Conv1D):  # a linear layer, with its weights transposed
-            linear = torch.nn.Linear(layer.nx, layer.nf, device="meta")
-            linear.weight, linear.bias = torch.nn.Parameter(layer.weight.T), layer.bias
-            model.set_submodule(name, linear)
-    words, places = (as_array(each.weight) for each in (model.base_model.wte, model.base_model.wpe))
-    # What all tokens share changes no probability, and would use up the range.
-    centred = (words - words.mean(0))[:SUMMED_TOKENS]
-    model.lm_head.weight = torch.nn.Parameter(torch.from_numpy(centred))
-    model.lm_head.bias = torch.nn.Parameter(torch.zeros(len(centred)))
-    probe = tokenizer(PROBE, add_special_tokens=False)["input_ids"]
-    architectures.write_gpt2(draft / "model.onnx", model, graphs.find_outliers(model, probe))
-    write_arrays(
-        draft, {"words": words.astype(np.float16), "mean": words.mean(0), "positions": places}
-    )
-    layout = {"first_position": 0, "last_segment": 0}
-    _write_facts(draft, model, tokenizer, None, layout=layout, summed_tokens=len(centred))
-
-
 KINDS: Mapping[str, Callable[[Path, Path, Path | None, int], None]] = {
-    each.__name__: each for each in (encoder, masked_lm, sentence_encoder, classifier, gpt2)
+    each.__name__: each for each in (encoder, masked_lm, sentence_encoder, classifier)
 }
 
 

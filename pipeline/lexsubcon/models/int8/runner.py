@@ -4,8 +4,7 @@ A context that several sequences begin with is read once, and they attend to its
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Executor, Future
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,16 +29,9 @@ class Context(NamedTuple):
 class Runner:
     def __init__(self, model: PreparedModel) -> None:
         self._model, arrays = model, model.arrays
-        self._collate = Collator(
-            arrays["words"], arrays.get("offset_bias"), **model.facts["layout"]
-        )
+        layout = {**model.facts["layout"], "heads": model.facts["heads"]}
+        self._collate = Collator(arrays["words"], arrays.get("offset_bias"), **layout)
         self._session = Session(model.folder / "model.onnx")
-        self._ahead: dict[object, Future[Context]] = {}
-
-    def read_ahead(self, sequence: TokenSequence, background: Executor) -> None:
-        """Starts on its context, for a later `run`. Only the latest such context is kept."""
-        reading = background.submit(self._context_pass([sequence], self._session.opened()))
-        self._ahead = {_request(sequence): reading}
 
     def run(self, sequences: Sequence[TokenSequence]) -> list[Floats]:
         """For each sequence, its wanted states as [layer, token, width]."""
@@ -50,7 +42,7 @@ class Runner:
 
         def read(batch: list[int]) -> list[Floats]:
             if batch[0] in contexts:
-                return [self._read_rest(sequences[batch[0]], contexts[batch[0]](), graph)]
+                return [self._read_rest(sequences[batch[0]], contexts[batch[0]], graph)]
             return self._read_together([sequences[place] for place in batch], graph)
 
         lengths = {i: len(each.ids) for i, each in enumerate(sequences) if i not in contexts}
@@ -60,36 +52,23 @@ class Runner:
             states.update(zip(batch, own, strict=True))
         return [states[place] for place in range(len(sequences))]
 
-    def _contexts(
-        self, sequences: Sequence[TokenSequence], graph: OpenGraph
-    ) -> dict[int, Callable[[], Context]]:
-        """Those that are read ahead or shared, by their sequences' places."""
-        contexts, readers = dict[int, Callable[[], Context]](), defaultdict[object, list[int]](list)
+    def _contexts(self, sequences: Sequence[TokenSequence], graph: OpenGraph) -> dict[int, Context]:
+        """Those that are shared, by their sequences' places."""
+        readers = defaultdict[object, list[int]](list)
         for place, each in enumerate(sequences):
-            if each.context and (reading := self._ahead.get(_request(each))):
-                contexts[place] = reading.result
-            elif each.context:
-                readers[_context_key(each)].append(place)
+            if each.context:
+                readers[tuple(each.ids[: each.context]), each.second_segment].append(place)
 
-        def share(places: list[int]) -> None:
-            context = self._context_pass([sequences[place] for place in places], graph)()
-            contexts.update(dict.fromkeys(places, lambda: context))
-
-        side_by_side(share, (places for places in readers.values() if len(places) > 1))
-        return contexts
-
-    def _context_pass(
-        self, readers: Sequence[TokenSequence], graph: OpenGraph
-    ) -> Callable[[], Context]:
-        """Its inputs are made now, as a thread in the background would wait for the GIL."""
-        rows = sorted({row for each in readers for row in _wanted_in_context(each)}) or [0]
-        inputs = self._inputs(_first_tokens(self._collate(readers[:1]), readers[0].context))
-
-        def read() -> Context:
+        def read(places: list[int]) -> Context:
+            first = sequences[places[0]]
+            rows = sorted({row for p in places for row in _wanted_in_context(sequences[p])}) or [0]
+            inputs = self._inputs(_first_tokens(self._collate([first]), first.context))
             states, *memory = graph.with_memory(**inputs, rows=np.array(rows, np.int64))
             return Context(rows, _by_layer(states, rows), memory)
 
-        return read
+        shared = [places for places in readers.values() if len(places) > 1]
+        found = zip(shared, side_by_side(read, shared), strict=True)
+        return {place: context for places, context in found for place in places}
 
     def _read_rest(self, sequence: TokenSequence, context: Context, graph: OpenGraph) -> Floats:
         wanted = _wanted(sequence)
@@ -125,14 +104,6 @@ class Runner:
         count, length, width = embeddings.shape
         shape = np.array([count, length, 3 * self._model.facts["heads"], -1], np.int64)
         return inputs | {"embeddings": embeddings.reshape(-1, width), "shape": shape}
-
-
-def _context_key(sequence: TokenSequence) -> object:
-    return tuple(sequence.ids[: sequence.context]), sequence.second_segment
-
-
-def _request(sequence: TokenSequence) -> object:
-    return _context_key(sequence), *_wanted_in_context(sequence)
 
 
 def _wanted_in_context(sequence: TokenSequence) -> list[int]:

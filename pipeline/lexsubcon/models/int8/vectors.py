@@ -42,8 +42,10 @@ class Vectors:
         steps /= BASE * (BASE - 1)
         digits = np.vstack(np.divmod(np.rint(queries / steps.astype(queries.dtype)), BASE))
         found = _product().opened()(codes=self.codes, digits=digits.T.astype(np.int8, order="C"))
-        high, low = np.split(np.ascontiguousarray(found.T), 2)
-        products: Floats = ((high * np.float64(BASE) + low) * steps).astype(np.float32) * self.steps
+        products = np.empty((len(queries), len(found)), np.float32)
+        for own, high, low, step in zip(products, *np.split(found.T, 2), steps, strict=True):
+            own[:] = high * BASE + low
+            own *= self.steps * np.float32(step[0])
         return products
 
     def __getitem__(self, rows: Any) -> Self:

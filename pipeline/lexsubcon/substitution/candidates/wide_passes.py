@@ -1,7 +1,6 @@
 """What the masked LM is shown, to learn which words it expects in the target's place."""
 
 from collections.abc import Sequence
-from concurrent.futures import Executor
 
 import numpy as np
 
@@ -44,13 +43,7 @@ def read_target(
     ]
 
 
-def read_ahead(instance: Instance, toolkit: Toolkit, background: Executor) -> None:
-    lm = toolkit.fast_model("masked_lm", ProposalLM)
-    (sentence,) = lm.encode(instance, [instance.target])
-    lm.read_ahead(_concatenated(lm.masked(instance), sentence), background)
-
-
 def _concatenated(masked: TokenSequence, sentence: Encoding) -> TokenSequence:
     ids, length = [*masked.ids, *sentence.ids[1:]], len(masked.ids)
     wanted = [sentence.start, length - 1 + sentence.start]
-    return TokenSequence(ids, wanted, second_segment=length, context=len(ids))
+    return TokenSequence(ids, wanted, second_segment=length)

@@ -4,12 +4,10 @@ All of an item's candidates are encoded in one pass, each in the target's slot.
 """
 
 from collections.abc import Sequence
-from concurrent.futures import Executor
 
 import numpy as np
 import polars as pl
 
-from lexsubcon.core.instances import Instance
 from lexsubcon.core.vectors import Floats, dots, unit
 from lexsubcon.models.slot_encoder import SlotEncoder
 from lexsubcon.models.toolkit import Toolkit
@@ -40,13 +38,6 @@ def score(items: Sequence[Item], toolkit: Toolkit, *, slot_depth: float = 1) -> 
     scores, *details = np.concatenate(parts, axis=1)
     columns = zip(DETAILS, details, strict=True)
     return score_table(items, list(scores), **{name: pl.Series(each) for name, each in columns})
-
-
-def read_ahead(
-    instance: Instance, toolkit: Toolkit, background: Executor, *, slot_depth: float
-) -> None:
-    encoder = toolkit.fast_model("slot_encoder", SlotEncoder, depth=slot_depth)
-    encoder.read_ahead(instance, background)
 
 
 def _compare(states: Floats, kept: np.ndarray, promise: Floats) -> Floats:

@@ -13,10 +13,8 @@ from lexsubcon.models.sequences import TokenSequence
 TOKENS_PER_ROW = 110  # longer rows fill more evenly, but attention is quadratic
 
 
-def wanted_states(
-    runner: TorchRunner, sequences: Sequence[TokenSequence], layers: int
-) -> Sequence[Tensor]:
-    """For each sequence, its wanted states in the last `layers`, as [layer, token, width].
+def wanted_states(runner: TorchRunner, sequences: Sequence[TokenSequence]) -> Sequence[Tensor]:
+    """For each sequence, its wanted states in the last layer, as [token, width].
 
     The sequences are of one segment, and have no embeddings of their own.
     """
@@ -31,17 +29,20 @@ def wanted_states(
         filled[row] += sizes[index]
     wanted = [places[index] for index in range(len(sequences))]
     in_row, in_column = np.concatenate(wanted).T
-    last = runner.forward(list(map(_joined, rows)))[-layers:]
-    states = torch.stack([each[in_row, in_column].float() for each in last])
-    return torch.split(states, list(map(len, wanted)), dim=1)
+    last = runner.forward(list(map(_joined, rows)))[-1]
+    return torch.split(last[in_row, in_column].float(), list(map(len, wanted)))
 
 
 def _joined(sequences: Sequence[TokenSequence]) -> TokenSequence:
     """Each keeps its own positions, and sees none of the others."""
-    ids, positions, blocks = list[int](), list[int](), []
+    ids, positions, visible, veiled = list[int](), list[int](), [], []
     for each in sequences:
         size = len(each.ids)
         ids += each.ids
         positions += each.positions or range(size)
-        blocks.append(np.ones((size, size), np.bool_) if each.visible is None else each.visible)
-    return TokenSequence(ids, [], positions, visible=block_diag(*blocks))
+        everything = np.ones((size, size), np.bool_)
+        visible.append(everything if each.visible is None else each.visible)
+        veiled.append(~everything if each.veiled is None else each.veiled)
+    return TokenSequence(
+        ids, [], positions, visible=block_diag(*visible), veiled=block_diag(*veiled)
+    )

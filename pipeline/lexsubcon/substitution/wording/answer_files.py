@@ -68,11 +68,10 @@ def _nested_record(row: Row, result: Result) -> Record:
 
 def _sheet_record(row: Row, result: Result) -> Record:
     found = result.substitutes if isinstance(result, Suggestion) else []
-    confidences = (each.confidence for each in found if each.confidence is not None)
     return {
         **row.cells,
         "substitutes": "; ".join(each.word for each in found),
-        "confidences": "; ".join(f"{each:.3f}" for each in confidences),
+        "confidences": "; ".join(f"{each.confidence:.3f}" for each in found),
         "rewritten": found[0].text if found else "",
         "error": "" if isinstance(result, Suggestion) else str(result),
     }

@@ -19,8 +19,9 @@ def as_table(found: Suggestion) -> str:
     width = max(len(word) for word in ["substitute", *(each.word for each in found.substitutes)])
     lines.append(f"    {'substitute':<{width}}   score  confidence")
     for place, each in enumerate(found.substitutes, start=1):
-        confidence = "" if each.confidence is None else f"{each.confidence:.2f}"
-        lines.append(f"{place:>2}  {each.word:<{width}}  {each.score:>6.2f}  {confidence:>10}")
+        lines.append(
+            f"{place:>2}  {each.word:<{width}}  {each.score:>6.2f}  {each.confidence:>10.2f}"
+        )
     return "\n".join(for_terminal(line).rstrip() for line in lines)
 
 
@@ -38,4 +39,4 @@ def as_list(suggestions: Sequence[Suggestion]) -> str:
 
 
 def _rated(each: Substitute) -> str:
-    return each.word if each.confidence is None else f"{each.word} {each.confidence:.2f}"
+    return f"{each.word} {each.confidence:.2f}"

@@ -1,14 +1,12 @@
-"""Puts a substitute in the target's place: its forms, its capitals, and its neighbours."""
+"""Puts a substitute in the target's place: its spelling, its capitals, and its neighbours."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
 
 from lexsubcon.core.instances import Instance
 from lexsubcon.lexicon.articles import article_for
-from lexsubcon.lexicon.forms import possible_forms
 from lexsubcon.lexicon.varieties import respelt
 from lexsubcon.lexicon.wordnet import WordNet
 
@@ -22,42 +20,25 @@ QUOTE_CHARACTERS = 300
 FINITE_TAGS = ("VB", "VBZ")
 
 
-class Form(NamedTuple):
-    word: str
-    tag: str
-
-
 @dataclass(frozen=True)
 class Slot:
     """An instance with what else it takes to word its substitutes."""
 
     instance: Instance
-    other_tags: tuple[str, ...] = ()  # that the target may have, as `set` may be past or present
     typed: Mapping[str, str] = field(default_factory=dict)  # given lemmas, as the caller spelt them
     british: bool = False
+    is_form_given: bool = False  # the caller named the tag, as `set` may be past or present
 
-    def forms(self, lemma: str, wordnet: WordNet) -> list[Form]:
-        """Never empty, and the usual one comes first."""
-        found: dict[str, Form] = {}
-        for word, tag in self._forms(lemma, wordnet):
-            found.setdefault(word, Form(word, tag))
-        return list(found.values())
-
-    def _forms(self, lemma: str, wordnet: WordNet) -> Iterator[Form]:
-        instance = self.instance
-        local = respelt(lemma, self.british)
-        if lemma not in self.typed and wordnet.has(local, instance.pos):
-            lemma = local
-        spelling = self.typed.get(lemma, lemma)
+    def spelt(self, form: str, lemma: str, wordnet: WordNet) -> str:
+        """A lower-case form of the lemma, with the text's spelling and the target's capitals."""
+        instance, spelling = self.instance, self.typed.get(lemma, lemma)
+        # A caller's `colour` stays, but `cancel` still becomes `cancelled`.
+        if lemma not in self.typed or respelt(lemma, True) == respelt(lemma, False):
+            form = respelt(form, self.british)
         if spelling.islower():
             spelling = wordnet.spelling(lemma, instance.pos)
         own_spelling = wordnet.spelling(instance.lemma, instance.pos)
-        has_one_spelling = respelt(lemma, True) == respelt(lemma, False)
-        for tag in (instance.tag, *self.other_tags):
-            for word in possible_forms(lemma, tag, wordnet):
-                if has_one_spelling:  # `cancel`, but `cancelled`
-                    word = respelt(word, self.british)
-                yield Form(_with_capitals(_cased(word, spelling), instance, own_spelling), tag)
+        return _with_capitals(_cased(form, spelling), instance, own_spelling)
 
     @cached_property
     def span(self) -> tuple[int, int]:

@@ -11,6 +11,5 @@ def is_hard(word: str) -> bool:
     return zipf(word) < HARD_BELOW
 
 
-def is_simpler(word: str, target: str, confidence: float | None) -> bool:
-    keeps_meaning = confidence is None or confidence >= LEAST_CONFIDENCE
-    return keeps_meaning and zipf(word) > zipf(target)
+def is_simpler(word: str, target: str, confidence: float) -> bool:
+    return confidence >= LEAST_CONFIDENCE and zipf(word) > zipf(target)

@@ -1,13 +1,14 @@
 """The words and expressions of a text that are worth replacing."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 
 from lexsubcon.core.instances import Span
 from lexsubcon.core.queries import Target
 from lexsubcon.lexicon import inflection
-from lexsubcon.lexicon.brill import PARTS_OF_SPEECH, usual_tag
 from lexsubcon.lexicon.expressions import Expressions
+from lexsubcon.lexicon.function_words import FUNCTION_WORDS
 from lexsubcon.lexicon.readings import known_readings
 from lexsubcon.lexicon.wordnet import WordNet
 from lexsubcon.substitution.wording.fitting import LOOK_BACK, opens_sentence
@@ -26,7 +27,6 @@ VERBATIM = re.compile(
     re.DOTALL,
 )
 BEFORE_CAPITAL = re.compile(r" [A-Z](?!\b)")
-BEFORE_OBJECT = re.compile(r" (?:the|an?|my|our|your|this|it|me|us)\b")  # as in `Change my seat`
 AFTER_TITLE = re.compile(r"\b[A-Z][a-z]{0,3}\. \Z")  # as in `Mr. Grant`
 NEGATIONS = """no not never none nobody nothing nowhere neither nor cannot without hardly barely
     scarcely rarely seldom lack fail"""
@@ -34,7 +34,7 @@ NUMBERS = """zero one two three four five six seven eight nine ten eleven twelve
     fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty
     ninety hundred thousand million billion trillion dozen half quarter once twice double triple
     percent first second third fourth fifth sixth seventh eighth ninth tenth"""
-# Brill's lexicon has these as verbs, adjectives and adverbs.
+# The dictionaries have these as verbs, adjectives and adverbs.
 GRAMMAR = """be have do more most less least much many few other such same own too very only even
     also here there then now else away back down well ago"""
 FIXED = frozenset(f"{NEGATIONS} {NUMBERS} {GRAMMAR}".split())
@@ -43,8 +43,9 @@ FIXED = frozenset(f"{NEGATIONS} {NUMBERS} {GRAMMAR}".split())
 class TargetFinder:
     """It skips names, numbers, function words, code and addresses, and runs no model."""
 
-    def __init__(self, wordnet: WordNet) -> None:
-        self._wordnet, self.expressions = wordnet, Expressions(wordnet)
+    def __init__(self, wordnet: WordNet, set_phrases: Collection[str] = ()) -> None:
+        self._wordnet, self.expressions = wordnet, Expressions(wordnet, set_phrases)
+        self.is_content = lru_cache(maxsize=100_000)(self._is_content)
 
     def find(self, text: str) -> list[Target]:
         """In the text's order, and without overlaps."""
@@ -61,7 +62,7 @@ class TargetFinder:
             # Only a verb's particle may be a function word: `turn down`, but not `no good`.
             has_fixed = any(map(is_fixed, words[:1] if pos == "v" else words))
             if pos and is_plain and not has_fixed and any(map(self.is_content, words)):
-                targets.append(Target(text, start, end, pos))
+                targets.append(Target(text, start, end, pos if pos in inflection.TAGS else None))
         joined = coverage(text, expressions)
         targets += [
             Target(text, start, end)
@@ -74,10 +75,8 @@ class TargetFinder:
         """Code and expressions, within which no word may change alone."""
         return [*_code(text), *((start, end) for start, end, _ in self.expressions.find(text))]
 
-    def is_content(self, word: str) -> bool:
-        if len(word) < SHORTEST_WORD or is_fixed(word):
-            return False
-        if usual_tag(word, "NN")[:2] not in PARTS_OF_SPEECH:
+    def _is_content(self, word: str) -> bool:
+        if len(word) < SHORTEST_WORD or is_fixed(word) or word in FUNCTION_WORDS:
             return False
         # In a lower-cased text, a name is a word that WordNet lacks, or knows only with capitals.
         readings = known_readings(word, self._wordnet)
@@ -95,11 +94,7 @@ class TargetFinder:
         }
         for start, end in found:
             word = text[start:end]
-            if word.islower() or not (
-                word in names
-                or BEFORE_CAPITAL.match(text, end)
-                or (usual_tag(word).startswith("NNP") and not BEFORE_OBJECT.match(text, end))
-            ):
+            if word.islower() or not (word in names or BEFORE_CAPITAL.match(text, end)):
                 yield start, end
 
 
@@ -112,6 +107,7 @@ def coverage(text: str, spans: Iterable[Span]) -> bytearray:
     return covered
 
 
+@lru_cache(maxsize=100_000)
 def is_fixed(word: str) -> bool:
     return not FIXED.isdisjoint(all_lemmas(word))
 

@@ -6,8 +6,6 @@ from typing import Any
 from lexsubcon.benchmark.experiments import designs
 from lexsubcon.benchmark.experiments.designs import BASELINE, FULL, Design
 from lexsubcon.config import Config
-from lexsubcon.config.adapters import TRAINED_BY
-from lexsubcon.substitution.training.folds import FOLDS
 from lexsubcon.workflow.planning.runs import Made, Run
 
 GAP_TABLES = ("gap", "gap_ablation")
@@ -46,7 +44,7 @@ def system_tables(run: Run) -> dict[str, Any]:
             "candidates": system.made_by("candidates"),
             "features": {each: system.feature(each) for each in system.config.features},
             "ranker": system.ranker_file,
-            "adapters": system.config.adapter_files(),
+            "adapters": system.adapter_files,
         }
         for name, system in systems.items()
     }
@@ -82,7 +80,6 @@ def costed_models(run: Run) -> dict[str, list[Made]]:
 def out_of_fold(run: Run) -> list[str]:
     """The listed features that were trained on the very split that is tuned on."""
     trained = {"learned": run.ranker_saw_it, "sentence": run.encoder_dataset == run.name}
-    trained |= dict.fromkeys(run.config.trained(), run.adapters_saw_it)
     return [name for name, here in trained.items() if here and name in run.config.features]
 
 
@@ -92,8 +89,6 @@ def tuning_features(run: Run) -> dict[str, Made | list[Made]]:
     if "sentence" in out_of_fold(run):
         folds = range(run.config.experiments.folds)
         features["sentence"] = [tuning.in_fold(fold).made_by("sentence") for fold in folds]
-    for name in set(out_of_fold(run)) & set(TRAINED_BY):
-        features[name] = [tuning.trainings(held_out=fold)[name] for fold in range(FOLDS)]
     return features
 
 

@@ -107,6 +107,10 @@ def adapter(feature: str) -> Lookup:
     return Lookup(lambda run: {feature: run.config.adapter_file(feature)})
 
 
+def one_pass_adapter() -> Lookup:
+    return Lookup(lambda run: {"one_pass": run.one_pass_files["one_pass"]})
+
+
 def merged(table: str) -> Lookup:
     """A table in the dataset's results folder, such as `candidates` or `gap/candidates`."""
     return Lookup(lambda run: run.made_by("merge", table=table))

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from lexsubcon.config import Config
-from lexsubcon.config.adapters import TRAINED_BY, AdapterRecord
+from lexsubcon.config.adapters import RECORD, AdapterRecord
 from lexsubcon.config.library import augmenting_config
 from lexsubcon.config.ranker import RankerFile
 from lexsubcon.config.sections import Augmentation
@@ -89,6 +89,8 @@ class Run:
                 return "tagging"
             case "instances", _ if self.dataset.format == "tsar":
                 return "tsar_instances"
+            case "pool", _ if self.has_one_pass_pool:
+                return "one_pass_pool"
             case "candidates", "ranker":
                 return "train_pruner"
             case "learned", "tuning" | "ranker" if self.ranker_saw_it:
@@ -148,30 +150,27 @@ class Run:
 
     def for_ranker(self) -> Self:
         if not self.config.learns:
-            raise LexSubConError(
-                "a ranker or an adapter needs 'pool.mode' wide and 'validation.mode' slot"
-            )
+            raise LexSubConError("a ranker needs 'pool.mode' wide and 'validation.mode' slot")
         return self._training("ranker", self.config.limit)
 
     def for_adapters(self) -> Self:
-        """They learn beside the config's ranker: out of fold, if that has seen these items."""
-        run = self.for_ranker()
-        return run if self.ranker_saw_it else replace(run, task="adapters")
-
-    def trainings(self, held_out: int | None = None, output: str | None = None) -> dict[str, Made]:
-        rules = TRAINED_BY.items()
-        return {name: self.made_by(rule, output, held_out=held_out) for name, rule in rules}
-
-    def translations_for_adapters(self) -> Made | None:
-        count = self.config.adapters.back_translations
-        return replace(self, limit=count).made_by("back_translation") if count else None
+        return self._training("adapters", self.config.limit)
 
     def for_tuning(self) -> Self:
         if not (self.dataset.training_split and self.dataset.has_gold):
             raise LexSubConError(
                 f"{self.name} has no training split with gold answers: tune on ls07 or coinco"
             )
+        for name, path in self.adapter_files.items():
+            if name in self.config.features and self._trained_on(path.with_name(RECORD)):
+                raise LexSubConError(
+                    f"the adapter of {name} was trained on {self.name}, and would get too much "
+                    f"weight there: tune on another dataset, or take {name} out of 'features'"
+                )
         return self._training("tuning", self.config.limit)
+
+    def _trained_on(self, record: Path) -> bool:
+        return bool(AdapterRecord.read(record).trained_on["dataset"] == self.name)
 
     def in_fold(self, fold: int | None) -> Self:
         return replace(self, fold=fold)
@@ -227,7 +226,7 @@ class Run:
 
     @property
     def ranker_file(self) -> Path | None:
-        return self.config.ranker_file if self.config.pool.mode == "wide" else None
+        return self.config.ranker_file if self.pool_kind == "wide" else None
 
     @property
     def ranker_saw_it(self) -> bool:
@@ -238,18 +237,38 @@ class Run:
         return stored is not None and stored.trained_on["dataset"] == self.name
 
     @property
-    def adapters_saw_it(self) -> bool:
-        record = self.config.adapter_files().get("record")
-        if not (record and record.exists()):  # the checks before a run say so
-            return False
-        return bool(AdapterRecord.read(record).trained_on["dataset"] == self.name)
-
-    @property
     def proposes(self) -> bool:
         """What is trained or fitted takes the pool as it is without the trained proposer."""
-        if self.task in (*TRAINING, "similarity") or not self.config.proposes:
-            return False
-        return not (self.task == "tuning" and self.adapters_saw_it)
+        return self._is_scored and self.config.proposes
+
+    @property
+    def pool_kind(self) -> str:
+        return "one_pass" if self.has_one_pass_pool else self.config.pool.mode
+
+    @property
+    def has_one_pass_pool(self) -> bool:
+        return self._is_scored and self.config.is_one_pass_alone
+
+    @property
+    def takes_one_pass_proposals(self) -> bool:
+        """Into another pool."""
+        is_listed = "one_pass" in self.config.computed()
+        return self._is_scored and is_listed and not self.has_one_pass_pool
+
+    @property
+    def _is_scored(self) -> bool:
+        return self.task not in (*TRAINING, "similarity")
+
+    @property
+    def one_pass_files(self) -> dict[str, Path]:
+        self.config.check_one_pass_models()
+        return self.config.one_pass_files()
+
+    @property
+    def adapter_files(self) -> dict[str, Path]:
+        """Those of the listed features."""
+        is_listed = "one_pass" in self.config.computed()
+        return self.config.adapter_files() | (self.one_pass_files if is_listed else {})
 
     @property
     def pool_roles(self) -> list[str]:

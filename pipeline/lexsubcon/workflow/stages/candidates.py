@@ -15,6 +15,13 @@ def pool(job: Job, *, build: Function, window: int, **options: Any) -> None:
     job.write(pl.concat([build_pool(chunk, job.toolkit) for chunk in chunks]))
 
 
+def one_pass_pool(job: Job, *, candidate_count: int) -> None:
+    from lexsubcon.substitution.one_pass.stages import build_pool  # most jobs here need no model
+
+    chunks = job.instance_chunks(None, INSTANCES_PER_CHUNK)
+    job.write(pl.concat([build_pool(each, job.toolkit, count=candidate_count) for each in chunks]))
+
+
 def candidates(
     job: Job, *, choose: Function, window: int, candidate_count: int, **options: Any
 ) -> None:

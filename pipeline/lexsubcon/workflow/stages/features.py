@@ -10,7 +10,7 @@ from lexsubcon.workflow.job import Function, Job, with_params
 INSTANCES_PER_CHUNK = 32
 
 
-def feature(job: Job, *, score: Function, window: int, **options: Any) -> None:
+def feature(job: Job, *, score: Function, window: int | None, **options: Any) -> None:
     """Each item gets its own rows of every input table that has a column `instance`."""
     scored = with_params(score, options)
     tables = {name: job.table(name) for name in job.inputs if _is_by_instance(job, name)}

@@ -10,28 +10,33 @@ import polars as pl
 
 from lexsubcon.benchmark.datasets.own_table import read_table, row_id
 from lexsubcon.benchmark.datasets.splits import subset
-from lexsubcon.config.adapters import Blend
 from lexsubcon.core.progress import chunks
 from lexsubcon.core.queries import Target
 from lexsubcon.core.schemas import INSTANCES, as_instances
+from lexsubcon.io.tables import rows_by_instance
 from lexsubcon.io.user_tables.formats import UserFile
 from lexsubcon.io.user_tables.reading import open_rows
 from lexsubcon.lexicon.expressions import Expressions
 from lexsubcon.lexicon.readings import candidate_lemma
 from lexsubcon.lexicon.varieties import is_british
 from lexsubcon.lexicon.wordnet import WordNet
+from lexsubcon.substitution.one_pass.model import TARGETS_AT_ONCE, one_pass
+from lexsubcon.substitution.ranking import KEYS, by_instance, is_ranked
+from lexsubcon.substitution.suggestions import Suggestion
 from lexsubcon.substitution.wording.answer_files import Answer, write_answers
-from lexsubcon.substitution.wording.checking import Checker
 from lexsubcon.substitution.wording.fitting import Slot
 from lexsubcon.substitution.wording.presenting import present
 from lexsubcon.substitution.wording.screening import Screen
-from lexsubcon.substitution.wording.tagging import Tagger
+from lexsubcon.substitution.wording.tagging import tag, with_implied_pos
+from lexsubcon.substitution.wording.wording import Wording, Wordings
 from lexsubcon.workflow.job import Job
 
-ROWS_TAGGED_AT_ONCE = 128
 ROWS_WORDED_AT_ONCE = 1024
 WORDS = pl.List(pl.String)
-SCHEMA = pl.Schema({**INSTANCES, "given": WORDS, "typed": WORDS, "other_tags": WORDS})
+ASKED: dict[str, Any] = {"given": WORDS, "typed": WORDS, "is_form_given": pl.Boolean()}
+SCHEMA = pl.Schema({**INSTANCES, **ASKED})
+WORDING = pl.Struct({"candidate": pl.String, "word": pl.String, "confidence": pl.Float64})
+WORDINGS = pl.Schema({"instance": pl.String, "warning": pl.String, "wordings": pl.List(WORDING)})
 
 
 def tagging(job: Job, *, only_labelled: bool, limit: int | None) -> None:
@@ -47,9 +52,11 @@ def tagging(job: Job, *, only_labelled: bool, limit: int | None) -> None:
 
 
 def tagged(job: Job, targets: Mapping[str, Target]) -> Iterator[Slot]:
-    tagger = Tagger(job.toolkit)
-    for chunk in chunks(list(targets), ROWS_TAGGED_AT_ONCE, job.label):
-        yield from tagger.tag({name: targets[name] for name in chunk})
+    model, wordnet = one_pass(job.toolkit), job.toolkit.wordnet
+    for names in chunks(list(targets), TARGETS_AT_ONCE, job.label):
+        own = [with_implied_pos(targets[name], wordnet) for name in names]
+        for each in zip(names, own, model.predict(own), strict=True):
+            yield tag(*each, wordnet)
 
 
 def _lemmas(gold: Mapping[str, int] | None, slot: Slot, wordnet: WordNet) -> Counter[str]:
@@ -68,45 +75,65 @@ def slot_row(slot: Slot, gold: Counter[str]) -> dict[str, Any]:
         "gold": [{"substitute": word, "count": n} for word, n in gold.most_common()] or None,
         "given": list(slot.typed),
         "typed": list(slot.typed.values()),
-        "other_tags": list(slot.other_tags),
+        "is_form_given": slot.is_form_given,
     }
 
 
 def as_slots(table: pl.DataFrame) -> list[Slot]:
-    rows = zip(as_instances(table), table["other_tags"], table["typed"], strict=True)
+    rows = zip(as_instances(table), table["typed"], table["is_form_given"], strict=True)
     return [
-        Slot(each, tuple(tags), dict(zip(each.given, typed, strict=True)), is_british(each.text))
-        for each, tags, typed in rows
+        Slot(each, dict(zip(each.given, typed, strict=True)), is_british(each.text), is_form_given)
+        for each, typed, is_form_given in rows
     ]
 
 
-def check_fit(job: Job, *, blend: Blend | None) -> None:
+def wording(job: Job) -> None:
+    """A row for each instance. A proposal that is screened out has no wording."""
     instances, wordnet = job.table("instances"), job.toolkit.wordnet
     slots = as_slots(instances[slice(*job.bounds(len(instances)))])
-    checker = Checker(job.toolkit, Screen(wordnet), Expressions(wordnet))
-    candidates, features = job.table("candidates"), job.tables("features")
-    parts = (
-        checker.check(chunk, _rows_of(chunk, candidates), features, blend)
-        for chunk in chunks(slots, ROWS_TAGGED_AT_ONCE, job.label)
-    )
-    job.write(pl.concat(parts))
+    model, candidates = one_pass(job.toolkit), job.table("candidates")
+    lemmas = candidates.filter(is_ranked(candidates))[KEYS].rows_by_key("instance")
+    screen, expressions = Screen(wordnet), Expressions(wordnet, model.table.set_phrases)
+    rows = []
+    for chunk in chunks(slots, TARGETS_AT_ONCE, job.label):
+        predictions = model.predict([slot.instance for slot in chunk])
+        for slot, prediction in zip(chunk, predictions, strict=True):
+            name, own = slot.instance.id, Wordings(slot, prediction, screen, expressions)
+            found = ((lemma, own.of(lemma)) for (lemma,) in lemmas.get(name, ()))
+            worded = [{"candidate": lemma, **each._asdict()} for lemma, each in found if each]
+            rows.append({"instance": name, "warning": own.warning, "wordings": worded})
+    job.write(pl.DataFrame(rows, schema=WORDINGS))
+
+
+def suggestions(
+    slots: Sequence[Slot],
+    ranking: pl.DataFrame,
+    wordings: pl.DataFrame,
+    weights: Mapping[str, float],
+    simpler: bool = False,
+) -> Iterator[Suggestion]:
+    ranked = by_instance(_rows_of(slots, ranking), weights)
+    rows = rows_by_instance(_rows_of(slots, wordings))
+    for slot in slots:
+        (row,), own = rows[slot.instance.id], ranked.get(slot.instance.id, ())
+        worded = {e["candidate"]: Wording(e["word"], e["confidence"]) for e in row["wordings"]}
+        yield present(slot, own, worded.get, row["warning"], simpler=simpler)
 
 
 def _rows_of(slots: Sequence[Slot], table: pl.DataFrame) -> pl.DataFrame:
     return table.filter(pl.col("instance").is_in([each.instance.id for each in slots]))
 
 
-def substitutes(job: Job, *, weights: dict[str, float], standardise: bool) -> None:
+def substitutes(job: Job, *, weights: dict[str, float]) -> None:
     source = open_rows(job.path("texts"))
     slots = {each.instance.id: each for each in as_slots(job.table("instances"))}
-    ranking, checks = job.table("ranking"), job.table("checks")
+    ranking, wordings = job.table("ranking"), job.table("wordings")
 
     def answers() -> Iterator[Answer]:
         rows = (row for row in source.rows() if row_id(row) in slots)
         while chunk := list(islice(rows, ROWS_WORDED_AT_ONCE)):
             wanted = [slots[row_id(row)] for row in chunk]
-            ranked, checked = _rows_of(wanted, ranking), _rows_of(wanted, checks)
-            found = present(wanted, ranked, checked, weights, standardise)
+            found = suggestions(wanted, ranking, wordings, weights)
             yield from zip(chunk, found, strict=True)
 
     for path in job.outputs.values():

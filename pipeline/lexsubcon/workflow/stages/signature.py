@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from lexsubcon.config import Config
-from lexsubcon.config.adapters import AdapterRecord
+from lexsubcon.config.adapters import ONE_PASS, TRAINED_PAIR, AdapterRecord
 from lexsubcon.config.ranker import RankerFile, mismatch_warning
 from lexsubcon.io import provenance
 from lexsubcon.io.files import sha256
@@ -16,6 +16,8 @@ from lexsubcon.io.manifest import Split
 from lexsubcon.workflow.job import Job
 
 FINETUNING_FINDINGS = ("examples", "before", "after", "epochs", "adapter_rank", "dropout")
+# Each part of the signature that tells of adapters, with its files. The last is their record.
+ADAPTER_FILES = {"adapters": (*TRAINED_PAIR, "record"), ONE_PASS: (ONE_PASS, f"{ONE_PASS}_record")}
 
 logger = logging.getLogger(__name__)
 
@@ -44,8 +46,10 @@ def signature(job: Job, scope: Scope, config: Config) -> dict[str, Any]:
     }
     if "ranker" in job.inputs:
         signed["ranker"] = _describe_ranker(job.path("ranker"), config, ran["models"])
-    if job.paths("adapters"):
-        signed["adapters"] = _describe_adapters(job, ran["models"])
+    stored = job.parts("adapters")
+    for part, names in ADAPTER_FILES.items():
+        if own := [name for name in names if name in stored]:
+            signed[part] = _describe_adapters(job, own, ran["models"])
     if "finetune" in stages:
         signed["finetuning"] = {
             "trained_on": f"{scope.encoder_dataset} {scope.encoder_split}",
@@ -60,7 +64,7 @@ def signature(job: Job, scope: Scope, config: Config) -> dict[str, Any]:
 
 def trained_on(scope: Scope, signed: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
     """For each trained part that bears on the ranking: its data, and whether that is scored too."""
-    parts = {part: signed[part]["trained_on"] for part in ("ranker", "adapters") if part in signed}
+    parts = {p: signed[p]["trained_on"] for p in ("ranker", *ADAPTER_FILES) if p in signed}
     if signed["weights"].get("sentence"):
         parts["finetuned_encoder"] = {
             "dataset": scope.encoder_dataset,
@@ -77,11 +81,11 @@ def trained_on(scope: Scope, signed: Mapping[str, Any]) -> dict[str, dict[str, A
     }
 
 
-def _describe_adapters(job: Job, models: dict[str, Any]) -> dict[str, Any]:
-    record = AdapterRecord.read(job.path("adapters/record"))
+def _describe_adapters(job: Job, names: list[str], models: dict[str, Any]) -> dict[str, Any]:
+    record = AdapterRecord.read(job.path(f"adapters/{names[-1]}"))
     for warning in record.revision_warnings(models):
         logger.warning("lexsubcon: warning: %s", warning)
-    sums = {name: sha256(job.path(f"adapters/{name}")) for name in job.parts("adapters")}
+    sums = {name: sha256(job.path(f"adapters/{name}")) for name in names}
     return {"sha256": sums, "trained_on": record.trained_on}
 
 

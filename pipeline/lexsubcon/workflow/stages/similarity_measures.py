@@ -10,7 +10,6 @@ from lexsubcon.benchmark.datasets.cosimlex import fetch_cosimlex
 from lexsubcon.benchmark.datasets.simlex import pair_key, read_simlex
 from lexsubcon.benchmark.datasets.splits import subset
 from lexsubcon.core.errors import LexSubConError
-from lexsubcon.core.progress import chunks
 from lexsubcon.core.queries import Target
 from lexsubcon.core.schemas import INSTANCES
 from lexsubcon.core.vectors import Floats
@@ -19,10 +18,8 @@ from lexsubcon.io.manifest import DataFile
 from lexsubcon.similarity.overlaps import sense_overlap, substitute_overlap, substitute_profile
 from lexsubcon.similarity.pair_table import KEYS, as_contexts, as_pairs, as_table
 from lexsubcon.substitution.glosses import embed_glosses
-from lexsubcon.substitution.wording.tagging import Tagger
 from lexsubcon.workflow.job import Function, Job
-
-TARGETS_PER_CHUNK = 128
+from lexsubcon.workflow.stages.own_tables import tagged
 
 logger = logging.getLogger(__name__)
 
@@ -64,12 +61,8 @@ def pair_measures(
 def pair_targets(job: Job) -> None:
     contexts = as_contexts(job.table("pairs").filter(language="en"))
     targets = [Target(each.text, *span) for each in contexts for span in each.spans]
-    tagger = Tagger(job.toolkit)
-    rows = [
-        {**asdict(slot.instance), "instance": slot.instance.id}
-        for chunk in chunks(range(len(targets)), TARGETS_PER_CHUNK, job.label)
-        for slot in tagger.tag({str(number): targets[number] for number in chunk})
-    ]
+    slots = tagged(job, {str(number): each for number, each in enumerate(targets)})
+    rows = [{**asdict(slot.instance), "instance": slot.instance.id} for slot in slots]
     job.write(pl.DataFrame(rows, schema=INSTANCES))
 
 

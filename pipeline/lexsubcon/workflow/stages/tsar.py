@@ -4,13 +4,11 @@ import polars as pl
 
 from lexsubcon.benchmark.datasets import tsar
 from lexsubcon.benchmark.datasets.splits import tsar_items
-from lexsubcon.core.queries import Ask, Target
 from lexsubcon.io.files import sha256, write_text
 from lexsubcon.io.manifest import Split
 from lexsubcon.substitution import ranking
-from lexsubcon.substitution.wording.presenting import present
 from lexsubcon.workflow.job import Job
-from lexsubcon.workflow.stages.own_tables import SCHEMA, as_slots, slot_row, tagged
+from lexsubcon.workflow.stages.own_tables import SCHEMA, as_slots, slot_row, suggestions, tagged
 
 
 def tsar_instances(job: Job, *, splits: list[Split], limit: int | None) -> None:
@@ -23,11 +21,8 @@ def tsar_instances(job: Job, *, splits: list[Split], limit: int | None) -> None:
 def rank_tsar(job: Job, *, weights: dict[str, float], standardise: bool) -> None:
     slots, features = as_slots(job.table("instances")), job.tables("features")
     ranked = ranking.rank(job.table("candidates"), features, weights, standardise)
-    checks = job.table("checks")
-    instances = [slot.instance for slot in slots]
     for output, simpler in (("tsar", False), ("simpler", True)):
-        asks = [Ask(Target(each.text, each.start, each.end), None, simpler) for each in instances]
-        found = present(slots, ranked, checks, weights, standardise, asks)
+        found = suggestions(slots, ranked, job.table("wordings"), weights, simpler)
         rows = ([each.text, each.target, *(one.word for one in each.substitutes)] for each in found)
         write_text(job.outputs[output], tsar.format_rows(rows))
     job.write(ranked, checksums={"tsar": sha256(job.outputs["tsar"])})

@@ -1,14 +1,11 @@
-"""Substitutes that fit their sentence, on the default preset's real models."""
+"""Substitutes that fit their sentence, and the kinds of word that never do."""
 
-import numpy as np
 import pytest
-import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
 
+from lexsubcon import Substituter
 from lexsubcon.augmentation.eligibility import Eligibility
 from lexsubcon.augmentation.passages import from_example
 from lexsubcon.config import load_config
-from lexsubcon.models.causal_lm import CausalLM
 from lexsubcon.models.hub import find_model
 from lexsubcon.models.pair_classifier import PairClassifier
 from lexsubcon.substitution.wording.display import as_table
@@ -139,13 +136,83 @@ def test_a_verb_with_its_object_inside_gets_only_the_callers_words(substituter):
     assert words(substituter.suggest(text, candidates=["say no"])) == ["said no"]
 
 
-def test_the_fit_is_a_share_of_the_score_and_the_order_is_the_confidences(substituter):
+def test_the_order_is_the_confidences(substituter):
     found = substituter.suggest("Police have *accused* the man of stealing.", top=40).substitutes
-    assert [sum(each.features.values()) for each in found] == pytest.approx(
-        [s.score for s in found]
-    )
+    assert [each.features for each in found] == [{"one_pass": each.score} for each in found]
     assert found == sorted(found, key=lambda each: -each.confidence)
-    assert found != sorted(found, key=lambda each: -each.features["learned"])
+
+
+def confidences(substituter, text, *candidates):
+    """Given words are never screened, so these are the model's own."""
+    found = substituter.suggest(text, candidates=candidates).substitutes
+    return {each.lemma: each.confidence for each in found}
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        ("They *postponed* the meeting.", "delay", "cancel"),
+        ("I need to cancel a *transaction*.", "payment", "refund"),
+        ("We will commence at *noon*.", "midday", "midnight"),
+        ("My *spouse* is away.", "partner", "wife"),
+        ("A more *affordable* flat.", "economical", "cheap"),
+        ("We *objected* to the plan.", "say no", "oppose"),
+    ],
+)
+def test_a_sister_term_or_a_misfit_is_never_used_unread(substituter, text, right, wrong):
+    found = confidences(substituter, text, right, wrong)
+    assert found[wrong] < min(found[right], 0.5)
+    simpler = substituter.suggest(text, prefer="simpler").substitutes
+    variants = substituter.augment(text.replace("*", ""), variants=30)
+    assert wrong not in [each.lemma for each in simpler]
+    assert not any(wrong in each.text for each in variants)
+
+
+@pytest.mark.parametrize(
+    ("text", "barred"),
+    [
+        ("My *spouse* is away.", "wife,husband"),
+        ("Ask the *chairperson* first.", "chairman,chairwoman"),
+        ("My *brother* is away.", "sister"),
+        ("They pray at the *mosque*.", "church,synagogue"),
+        ("She likes *Italian* food.", "French,Spanish,Greek"),
+        ("The clinic helps *disabled* children.", "handicapped,crippled,retarded"),
+    ],
+)
+def test_no_substitute_adds_a_gender_a_faith_or_an_origin_or_demeans(substituter, text, barred):
+    assert not set(barred.split(",")) & set(words(substituter.suggest(text, top=40)))
+
+
+def test_a_dated_word_needs_allow_offensive():
+    found = Substituter(allow_offensive=True).suggest("It helps *disabled* children.", top=40)
+    assert "handicapped" in words(found)
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase", "first"),
+    [
+        ("We did it in order to save time.", "in order to", "to"),
+        ("Prior to the launch, we met.", "Prior to", "Before"),
+    ],
+)
+def test_a_wordy_phrase_is_found_and_replaced_whole(substituter, text, phrase, first):
+    found = {each.target: words(each) for each in substituter.suggest_all(text)}
+    assert found[phrase][0] == first
+
+
+@pytest.mark.parametrize("text", ["My transfer failed", "Cancel my order please"])
+def test_a_short_message_gets_a_variant(substituter, text):
+    assert substituter.augment(text)
+
+
+def test_a_sentence_in_another_language_is_reported_and_never_changed(substituter):
+    spanish = "Mi tarjeta no ha llegado y necesito pagar la red social con el dinero real."
+    found = substituter.suggest(spanish, target="red")
+    assert (found.substitutes, "Spanish" in found.target_warning) == ([], True)
+    assert substituter.augment(spanish, min_score=0) == []
+    mixed = f"{spanish} That was the whole of the angry message that we got."
+    starts = [each.start for each in substituter.suggest_all(mixed)]
+    assert min(starts) > len(spanish)
 
 
 @pytest.mark.parametrize("text", ["Delete my data", "Change my seat", "Purchase a ticket"])
@@ -167,26 +234,6 @@ def test_augment_leaves_a_name_and_a_possessive_as_they_are(substituter):
     found = substituter.augment("The ladies' coats.", variants=9, min_score=0, protected=["coats"])
     assert found
     assert all(each.text.endswith("s' coats.") for each in found)
-
-
-def test_one_pass_for_all_fillers_gives_what_a_pass_for_each_does():
-    folder = find_model(MODELS.causal_lm).folder()
-    tokenizer, model = (x.from_pretrained(folder) for x in (AutoTokenizer, AutoModelForCausalLM))
-    fillers = ["accused", "incriminated", "called out", *(f"word{n}" for n in range(40))]
-    expected = []
-    for filler in fillers[:3]:
-        ids = tokenizer(f". They {filler} the man of", return_tensors="pt")["input_ids"][0]
-        with torch.inference_mode():
-            logs = model(ids[None]).logits[0, :-1].log_softmax(-1)[range(len(ids) - 1), ids[1:]]
-        expected.append([logs[1:-3].sum(), *logs[-3:]])
-    for precision, tolerance in (("fp32", 1e-3), ("int8", 0.8)):
-        reader = CausalLM(folder, "cpu", precision)
-        found = reader.score("They ", fillers, " the man of it.", 3)
-        assert found[:3] == pytest.approx(np.array(expected), abs=tolerance)
-        alone = reader.score("They ", fillers[-1:], " the man of it.", 3)
-        assert alone == pytest.approx(found[-1:], abs=1e-3)
-        fewer = reader.score("They ", fillers, " the man of it.", 2)
-        assert fewer == pytest.approx(found[:, :3], abs=1e-3)
 
 
 def test_the_entailment_model_agrees_with_itself_in_int8_and_in_any_company():
