@@ -8,7 +8,7 @@ from support.checkout import Checkout
 from system.one_node_slurm import one_node_slurm
 
 TARGETS = """results/ls07/report.html results/ls07/gap.json results/coinco/ranker.json
-results/coinco/tuned.yaml results/ls07/tuned.yaml results/swords/metrics.json
+results/coinco/adapters/record.json results/ls07/tuned.yaml results/swords/metrics.json
 results/cosimlex/report.html results/mine/metrics.json results/more/augmented.csv"""
 
 

@@ -51,7 +51,9 @@ class Engine:
     def warm_up(self) -> None:
         """Loads every model, each of which would otherwise wait for its first use."""
         if not self._is_warm:
-            self.suggest([Ask(locate(WARM_UP.format(n)), 1) for n in range(UNPACKED_PASSES + 1)])
+            asks = [Ask(locate(WARM_UP.format(n)), 1) for n in range(UNPACKED_PASSES + 1)]
+            self.suggest(asks)
+            self.suggest(asks[:1])  # a lone pass has a session of its own
             self._model.table.word(WARM_UP)  # one that the table lacks
             self._is_warm = True
 

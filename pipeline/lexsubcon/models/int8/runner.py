@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexsubcon.core.threads import CORES, side_by_side
+from lexsubcon.core.threads import CORES, free_lanes, side_by_side
 from lexsubcon.core.vectors import Floats
 from lexsubcon.models.int8.prepared_model import PreparedModel
 from lexsubcon.models.int8.session import OpenGraph, Session
@@ -37,7 +37,7 @@ class Runner:
         """For each sequence, its wanted states as [layer, token, width]."""
         if not sequences:
             return []
-        graph = self._session.opened(len(sequences))
+        graph = self._session.opened(len(sequences), alone=len(sequences) == 1 and free_lanes() > 1)
         contexts = self._contexts(sequences, graph)
 
         def read(batch: list[int]) -> list[Floats]:

@@ -48,23 +48,24 @@ class Session:
         """Unless it `waits`, a graph is so small that it runs without a lane of its own."""
         self._waits = waits
         self._graph, self._passes, self._lock = graph, 0, Lock()
-        self._kept: Any = None
+        self._kept: dict[int, Any] = {}  # by their threads
 
-    def opened(self, passes: int = 1) -> OpenGraph:
-        """For so many passes."""
+    def opened(self, passes: int = 1, alone: bool = False) -> OpenGraph:
+        """For so many passes. One that runs `alone` gets the cores of all the lanes."""
+        threads = CORES.threads if alone else CORES.threads_in_lane
         with self._lock:
             self._passes += passes
-            if self._kept is None and self._passes > UNPACKED_PASSES:
-                self._kept = self._open(packed=True)
-        return OpenGraph(self._kept or self._open(packed=False), self._waits)
+            if threads not in self._kept and self._passes > UNPACKED_PASSES:
+                self._kept[threads] = self._open(threads, packed=True)
+        return OpenGraph(self._kept.get(threads) or self._open(threads, packed=False), self._waits)
 
-    def _open(self, packed: bool) -> Any:
+    def _open(self, threads: int, packed: bool) -> Any:
         # Its official builds report to Microsoft unless this is set before the import.
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = CORES.threads_in_lane
+        options.intra_op_num_threads = threads
         # Several sessions take turns, and the idle ones' threads must not spin.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         options.add_session_config_entry("session.disable_prepacking", str(int(not packed)))

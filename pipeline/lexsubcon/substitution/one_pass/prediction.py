@@ -105,7 +105,7 @@ class Prediction:
     def chosen_form(
         self, lemma: str, tag: str, typed: str | None = None, only_that_tag: bool = False
     ) -> tuple[str, float]:
-        """The same, but it also tries forms that the table lacks, and a phrase as it was `typed`."""
+        """The same, but it also tries forms that the table lacks, and a phrase as `typed`."""
         forms = self.table.forms_of(lemma, tag, only_that_tag)
         if typed and " " in typed and not only_that_tag:
             forms = [*forms, plain(typed)]

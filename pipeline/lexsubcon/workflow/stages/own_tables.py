@@ -34,7 +34,7 @@ from lexsubcon.workflow.job import Job
 ROWS_WORDED_AT_ONCE = 1024
 WORDS = pl.List(pl.String)
 ASKED: dict[str, Any] = {"given": WORDS, "typed": WORDS, "is_form_given": pl.Boolean()}
-SCHEMA = pl.Schema({**INSTANCES, **ASKED})
+SCHEMA = pl.Schema([*INSTANCES.items(), *ASKED.items()])
 WORDING = pl.Struct({"candidate": pl.String, "word": pl.String, "confidence": pl.Float64})
 WORDINGS = pl.Schema({"instance": pl.String, "warning": pl.String, "wordings": pl.List(WORDING)})
 
