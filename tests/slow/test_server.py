@@ -11,13 +11,14 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 
+import jsonschema
 import pytest
 import requests
 
 from lexsubcon import Example, rate_similarity
 from lexsubcon.api.model_lock import using_models
 from lexsubcon.cli.main import main
-from lexsubcon.server import guard
+from lexsubcon.server import answering, guard
 from lexsubcon.substitution.engine import Engine
 from support import MINILM
 from support.running_app import RunningApp, wait_until
@@ -75,6 +76,29 @@ def test_each_address_gives_the_librarys_answer(app, substituter):
     assert app.post("similarity", text=pair).json() == expected
     paths = requests.get(app.url + "openapi.json").json()["paths"]
     assert set(paths) == {"/health", "/suggest", "/suggest-all", "/augment", "/similarity"}
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "status"),
+    [
+        ("suggest", {"text": AWFUL}, "200"),
+        ("suggest", {"text": "no stars"}, "4XX"),
+        ("suggest-all", {"text": "An awful film."}, "200"),
+        ("suggest-all", {"text": "An awful film." + " " * 2000}, "200"),
+        ("augment", {"example": {"text": ["An", "awful", "film"]}}, "200"),
+        ("similarity", {"text": "The *coast* has a rocky *shore*."}, "200"),
+    ],
+    ids=lambda each: str(each)[:24],
+)
+def test_openapi_describes_every_field_of_a_reply(app, path, body, status):
+    described = requests.get(app.url + "openapi.json").json()
+    for each in described["components"]["schemas"].values():
+        each["additionalProperties"] = False
+    content = described["paths"][f"/{path}"]["post"]["responses"][status]["content"]
+    schema = content["application/json"]["schema"] | {"components": described["components"]}
+    validator = jsonschema.Draft202012Validator(schema)
+    validator.validate(app.post(path, **body).json())
+    assert not validator.is_valid({})
 
 
 @pytest.mark.parametrize(
@@ -143,7 +167,7 @@ def test_a_large_body_is_refused(app, monkeypatch, chunked):
 
 
 def test_a_full_queue_refuses_at_once_and_health_still_answers(app, substituter, monkeypatch):
-    monkeypatch.setattr(guard, "MAX_REQUESTS", 1)
+    monkeypatch.setattr(answering, "MAX_REQUESTS", 1)
     with ThreadPoolExecutor() as client, using_models():
         first = client.submit(app.post, "suggest", text=AWFUL)
         wait_until(lambda: substituter._engine._waiting)

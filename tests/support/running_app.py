@@ -5,10 +5,10 @@ import threading
 import time
 
 import requests
-import uvicorn
 
 from lexsubcon.server.guard import Access
 from lexsubcon.server.routes import make_app
+from lexsubcon.server.running import make_server
 
 
 def wait_until(condition, seconds=60):
@@ -26,7 +26,7 @@ class RunningApp:
         place = socket.create_server(("127.0.0.1", self.port))
         self.port = place.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}/"
-        self._server = uvicorn.Server(uvicorn.Config(self._app, log_config=None, access_log=False))
+        self._server = make_server(self._app)
         self._thread = threading.Thread(target=self._server.run, args=([place],))
         self._thread.start()
         wait_until(lambda: self._server.started)

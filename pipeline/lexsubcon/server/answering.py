@@ -15,20 +15,27 @@ from starlette.responses import Response
 
 from lexsubcon.api.shared_engine import served
 from lexsubcon.core.errors import LexSubConError
-from lexsubcon.server.guard import MAX_REQUESTS, TOO_LARGE, refusal, reply
+from lexsubcon.server.guard import TOO_LARGE, refusal, reply
+
+MAX_REQUESTS = 64
 
 logger = logging.getLogger(__name__)
 _threads = ThreadPoolExecutor(MAX_REQUESTS)
+_running: set[Event] = set()  # only whole requests get here, so a stalled one takes no place
 
 
 async def answer(request: Request, work: Callable[[], Any]) -> Response:
     """If the client leaves, the work stops at its next target."""
-    abandoned = Event()
+    if len(_running) >= MAX_REQUESTS:
+        cause = f"the server has its limit of {MAX_REQUESTS} requests: try again shortly"
+        return refusal(503, cause, {"Retry-After": "1"})
+    _running.add(abandoned := Event())
     leaving = asyncio.ensure_future(request.receive())  # the body is read, so nothing else comes
     leaving.add_done_callback(lambda _: abandoned.set())
     try:
         return await asyncio.wrap_future(_threads.submit(_run, work, abandoned))
     finally:
+        _running.remove(abandoned)
         leaving.cancel()
 
 

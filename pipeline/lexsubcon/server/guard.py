@@ -12,7 +12,6 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 MAX_BODY_BYTES = 2_000_000  # the longest text fits, even if JSON escapes every character
-MAX_REQUESTS = 64
 TOO_LARGE = f"the request is past the limit of {MAX_BODY_BYTES:,} bytes"
 
 
@@ -50,31 +49,20 @@ class Access:
 class Guard:
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app, self._access = app, access
-        self._running = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await self._app(scope, receive, send)
-        is_work = scope["method"] == "POST"
-        if refused := self._refusal(Headers(scope=scope), is_work):
-            return await refused(scope, receive, send)
-        self._running += is_work
-        try:
-            await self._app(scope, receive, send)
-        finally:
-            self._running -= is_work
+        refused = scope["type"] == "http" and self._refusal(Headers(scope=scope), scope["method"])
+        await (refused or self._app)(scope, receive, send)
 
-    def _refusal(self, headers: Headers, is_work: bool) -> Response | None:
+    def _refusal(self, headers: Headers, method: str) -> Response | None:
         host = headers.get("host", "")
         if not self._access.knows_host(host):
-            return refusal(400, "the Host header is not this server's: use its address or --host")
+            return refusal(400, "the Host header is not this server's: name it with --allow-host")
         if not self._access.allows_origin(headers.get("origin"), host):
             return refusal(403, "pages of another origin may call only with --allow-origin")
         if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
             return refusal(413, TOO_LARGE)
-        if is_work and not headers.get("content-type", "").lower().startswith("application/json"):
+        is_json = headers.get("content-type", "").lower().startswith("application/json")
+        if method == "POST" and not is_json:
             return refusal(415, "send JSON, with the header Content-Type: application/json")
-        if is_work and self._running >= MAX_REQUESTS:
-            cause = f"the server has its limit of {MAX_REQUESTS} requests: try again shortly"
-            return refusal(503, cause, {"Retry-After": "1"})
         return None

@@ -12,10 +12,10 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.responses import FileResponse
 from starlette.staticfiles import StaticFiles
 
-from lexsubcon import Example, Substituter, __version__, rate_similarity
+from lexsubcon import Example, Similarity, Substituter, Suggestion, __version__, rate_similarity
 from lexsubcon.core.locations import RESOURCES
 from lexsubcon.core.queries import MAX_TEXT_CHARACTERS, check_text
-from lexsubcon.server import bodies
+from lexsubcon.server import bodies, replies
 from lexsubcon.server.answering import answer, http_error, invalid_body
 from lexsubcon.server.guard import MAX_BODY_BYTES, Access, Guard, reply
 from lexsubcon.substitution.suggestions import whole_text_dict
@@ -25,9 +25,9 @@ EDITOR_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'",
     "Cache-Control": "no-cache",
 }
-MISTAKE = {"type": "object", "properties": {"error": {"type": "string"}}}
 ERRORS: dict[int | str, dict[str, Any]] = {
-    "4XX": {"description": "A mistake", "content": {"application/json": {"schema": MISTAKE}}}
+    "4XX": {"description": "A mistake", "model": replies.Refusal},
+    "5XX": {"description": "The server is busy, or it failed", "model": replies.Refusal},
 }
 
 
@@ -51,24 +51,24 @@ def make_app(substituter: Substituter, config: Mapping[str, Any], access: Access
 
 
 def _add_library(app: FastAPI, substituter: Substituter, config: Mapping[str, Any]) -> None:
-    @app.get("/health")
+    @app.get("/health", response_model=replies.Health)
     async def health() -> Response:
         """The server listens only once the models are loaded."""
         return reply({"status": "ok"})
 
-    @app.post("/suggest")
+    @app.post("/suggest", response_model=Suggestion)
     async def suggest(body: bodies.Suggest, request: Request) -> Response:
         """Substitutes for one word in its text."""
         return await answer(request, lambda: substituter.suggest(**dict(body)).to_dict())
 
-    @app.post("/suggest-all")
+    @app.post("/suggest-all", response_model=replies.WholeText)
     async def suggest_all(body: bodies.SuggestAll, request: Request) -> Response:
         """Substitutes for every word or expression that is worth replacing."""
         return await answer(
             request, lambda: whole_text_dict(body.text, substituter.suggest_all(**dict(body)))
         )
 
-    @app.post("/augment")
+    @app.post("/augment", response_model=replies.Variants)
     async def augment(body: bodies.Augment, request: Request) -> Response:
         """Variants of a text that keep its labels."""
         given = body.example
@@ -78,7 +78,7 @@ def _add_library(app: FastAPI, substituter: Substituter, config: Mapping[str, An
             request, lambda: {"variants": list(map(asdict, substituter.augment(**arguments)))}
         )
 
-    @app.post("/similarity")
+    @app.post("/similarity", response_model=Similarity)
     async def similarity(body: bodies.Similarity, request: Request) -> Response:
         """How similar two words in stars are, from 0 to 10."""
         return await answer(request, lambda: rate_similarity(**dict(body), config=config).to_dict())

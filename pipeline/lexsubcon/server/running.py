@@ -7,9 +7,11 @@ from ipaddress import ip_address
 from typing import Any
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from lexsubcon.api.substituter import Substituter
 from lexsubcon.core.errors import LexSubConError
+from lexsubcon.server.connections import Connection
 from lexsubcon.server.guard import Access
 from lexsubcon.server.routes import make_app
 
@@ -22,6 +24,7 @@ def serve(
     host: str,
     port: int,
     origins: Sequence[str],
+    other_hosts: Sequence[str],
 ) -> None:
     with _bound(host, port) as place:  # first, so that a taken port is known at once
         address, port = place.getsockname()[:2]
@@ -30,14 +33,19 @@ def serve(
             logger.warning(
                 "there is no login, so anyone who can reach %s can use this server", host
             )
-        names = [host, socket.gethostname()] if is_public else [host]
+        names = [host, *other_hosts, *[socket.gethostname()] * is_public]
         app = make_app(substituter.load(), config, Access(names, is_public, origins))
-        # The access log is off because an address may hold a user's text.
-        settings = uvicorn.Config(app, log_level="error", access_log=False, ws="none")
         shown = "localhost" if ip_address(address).is_unspecified else host
         place.listen()
         logger.info("the editor is at http://%s:%d/", f"[{shown}]" if ":" in shown else shown, port)
-        uvicorn.Server(settings).run([place])
+        make_server(app).run([place])
+
+
+def make_server(app: ASGIApp) -> uvicorn.Server:
+    # The access log is off because an address may hold a user's text.
+    return uvicorn.Server(
+        uvicorn.Config(app, http=Connection, ws="none", log_level="error", access_log=False)
+    )
 
 
 def _bound(host: str, port: int) -> socket.socket:
