@@ -108,17 +108,30 @@ def test_missing_extra_and_repeated_ids_and_bad_lines_are_reported(run, tmp_path
     assert "odd.best, line 3: expected" in run(*command, "--gold=gold", status=1).err
 
 
-def test_coinco_test_against_the_whole_gold_names_the_cause(
-    run, tmp_path, benchmark_data, monkeypatch
+@pytest.mark.parametrize(
+    ("dataset", "items", "tested"),
+    [("coinco", 15415, 10027), ("coinco", 14633, 10027), ("ls07", 2003, 1703)],
+)
+def test_one_splits_answers_are_not_scored_against_the_gold_of_both(
+    run, tmp_path, dataset, items, tested
 ):
+    (tmp_path / "gold").write_text("".join(f"a.n {n} :: right 2;\n" for n in range(items)))
+    (tmp_path / "a.best").write_text("".join(f"a.n {n} :: right\n" for n in range(tested)))
+    for command in (["evaluate", "--best=a.best"], ["compare", "a.best"]):
+        stopped = run(*command, "--gold=gold", status=1)
+        assert (stopped.out, f"--dataset {dataset} --split test" in stopped.err) == ("", True)
+
+
+def test_coincos_published_gold_needs_a_split(run, tmp_path, benchmark_data, monkeypatch):
     monkeypatch.setenv("LEXSUBCON_DATA", str(benchmark_data))
     folder = benchmark_data / "coinco"
     ids = read_sentences(folder / "coinco_test.no_problematic.preprocessed", "latin-1")
     (tmp_path / "mine.best").write_text("".join(f"a.n {name} :: state\n" for name in ids))
-    whole = run("evaluate", "--gold", folder / "coinco_all.no_problematic.gold", "--best=mine.best")
-    assert "one gold file for both splits" in whole.err
+    evaluate = ["evaluate", "--best=mine.best"]
+    whole = run(*evaluate, "--gold", folder / "coinco_all.no_problematic.gold", status=1)
     assert "give --dataset coinco --split test" in whole.err
-    assert "lacks" not in run("evaluate", "--dataset=coinco", "--best=mine.best").err
+    assert "lacks" not in run(*evaluate, "--dataset=coinco").err
+    assert "which score 0" in run(*evaluate, "--dataset=coinco", "--split=all").err
 
 
 def test_a_run_is_checked_against_what_is_scored(run, tmp_path):
@@ -130,7 +143,7 @@ def test_a_run_is_checked_against_what_is_scored(run, tmp_path):
         return run("compare", "--dataset=sample", "--split=all", "good", status=status).err
 
     assert "its ranker was trained on sample trial, which is scored here" in complaints()
-    assert "give --limit 2" in complaints(signature={"limit": 2})
+    assert "give --limit 2" in complaints(status=1, signature={"limit": 2})
     assert "a run on ls07, not on sample" in complaints(status=1, dataset="ls07")
 
 

@@ -24,8 +24,10 @@ def read_checked(path: Path, kind: str, reference: Reference) -> Answers:
     if len(missing) == len(wanted):
         raise LexSubConError(f"{path} has none of the gold's ids: is it for another split?")
     if missing:
-        lack = f"{path} lacks {len(missing)} of the {len(wanted)} gold ids, such as {missing[0]}"
-        logger.warning("%s, which score 0%s", lack, _whole_gold_cause(len(wanted), len(answers)))
+        if isinstance(reference, SemEvalReference) and not reference.has_chosen_split:
+            _refuse_gold_of_two_splits(path, len(wanted), len(wanted) - len(missing))
+        message = "%s lacks %d of the %d gold ids, such as %s, which score 0"
+        logger.warning(message, path, len(missing), len(wanted), missing[0])
     if extra := [name for name in answers if name not in wanted]:
         message = "%s has %d ids that the gold lacks, such as %s, which are ignored"
         logger.warning(message, path, len(extra), extra[0])
@@ -37,16 +39,19 @@ def read_checked(path: Path, kind: str, reference: Reference) -> Answers:
     return answers
 
 
-def _whole_gold_cause(gold_ids: int, answered: int) -> str:
-    """CoInCo's gold file is known by its size, which an edit to its line ends doesn't change."""
-    sizes = {name: split.items for name, split in read_manifest().datasets["coinco"].splits.items()}
-    if gold_ids != sum(sizes.values()) or answered > max(sizes.values()):
-        return ""
-    split = min(sizes, key=lambda name: abs(sizes[name] - answered))
-    return (
-        f". CoInCo has one gold file for both splits, dev ({sizes['dev']} items) and test "
-        f"({sizes['test']}): to score one split, give --dataset coinco --split {split}"
-    )
+def _refuse_gold_of_two_splits(path: Path, gold_ids: int, answered: int) -> None:
+    """Such a gold file is known by its size, which an edit to its line ends doesn't change."""
+    for name, dataset in read_manifest().datasets.items():
+        sizes = {split: each.items for split, each in dataset.splits.items() if each.gold.url}
+        usable = sum(dataset.splits[split].usable_items for split in sizes)  # a run's gold.txt
+        is_all = dataset.format == "semeval" and gold_ids in (sum(sizes.values()), usable)
+        if is_all and answered <= max(sizes.values()):
+            split = min(sizes, key=lambda split: abs(sizes[split] - answered))
+            raise LexSubConError(
+                f"{path} answers {answered} of the {gold_ids} gold ids, as this gold has both "
+                f"splits of {name}. In place of --gold, give --dataset {name} --split {split}, "
+                "or --split all to score the missing ids as 0"
+            )
 
 
 def _near_misses(

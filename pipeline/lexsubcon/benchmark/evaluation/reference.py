@@ -31,6 +31,7 @@ class SemEvalReference:
     lemmas: Mapping[str, str]  # by id
     gold: Gold
     parts_of_speech: Mapping[str, str | None] = field(default_factory=dict)
+    has_chosen_split: bool = True  # a gold file doesn't say which of its items are meant
     kinds: ClassVar = ("best", "oot", "ranked")
 
     def tally(self, answers: Mapping[str, Answers]) -> dict[str, Tally]:
@@ -117,7 +118,8 @@ def file_reference(path: Path) -> Reference:
     keys = semeval.read_gold_keys(path, encoding)
     lemmas = {name: lemma for name, (lemma, _) in keys.items()}
     parts_of_speech = {name: pos for name, (_, pos) in keys.items()}
-    return SemEvalReference(lemmas, semeval.read_gold(path, encoding), parts_of_speech)
+    gold = semeval.read_gold(path, encoding)
+    return SemEvalReference(lemmas, gold, parts_of_speech, has_chosen_split=False)
 
 
 def _declared_encoding(path: Path) -> str | None:

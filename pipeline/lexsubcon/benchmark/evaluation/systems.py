@@ -74,7 +74,7 @@ def _check_run(path: Path, scope: dict[str, Any]) -> None:
     if dataset != scope["dataset"]:
         raise LexSubConError(f"{path} is a run on {dataset}, not on {scope['dataset']}")
     if limit and limit < (scope["limit"] or limit + 1) and limit == result["instances"]:
-        logger.warning("%s is a run on a subset: give --limit %d to compare on that", path, limit)
+        raise LexSubConError(f"{path} is a run on a subset: give --limit {limit} to compare on it")
     for part, data in result.get("trained_on", {}).items():
         if data["dataset"] == dataset and scope["split"] in (data["split"], "all"):
             message = "%s: its %s was trained on %s %s, which is scored here"
