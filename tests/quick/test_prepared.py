@@ -2,8 +2,10 @@
 
 import os
 import shutil
+import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import lemminflect
 import lightgbm
@@ -13,12 +15,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from safetensors.numpy import save_file
+from tokenizers import Tokenizer, models
 from wordfreq import top_n_list, zipf_frequency
 
+from lexsubcon import LexSubConError, Substituter
+from lexsubcon.cli.main import main
 from lexsubcon.config import load_config
 from lexsubcon.config.ranker import RankerFile
 from lexsubcon.io.lookup import Lookup
-from lexsubcon.io.prepared import CONTENTS, prepared
+from lexsubcon.io.prepared import CONTENTS, map_arrays, prepared, write_arrays
 from lexsubcon.lexicon import inflection
 from lexsubcon.lexicon.frequency import zipf
 from lexsubcon.models.int8.vectors import Vectors
@@ -79,6 +84,50 @@ def test_a_damaged_folder_is_made_again_with_a_warning(prepare, caplog, damage):
     damage(folder := prepare())
     assert (prepare() / "weights").read_text() == "sound"
     assert caplog.messages == [f"{folder} is damaged, so it is made again"]
+
+
+def test_download_finds_damage_that_left_the_size_and_the_time(
+    prepare, writes, monkeypatch, caplog
+):
+    weights, _ = prepare() / "weights", prepare(2)
+    before = weights.stat()
+    weights.write_text("round")
+    os.utime(weights, ns=(before.st_atime_ns, before.st_mtime_ns))
+    monkeypatch.setattr(Substituter, "load", lambda self: (prepare(), prepare(2)))
+    assert main(["download", "--only=suggest"]) == 0
+    assert (weights.read_text(), len(writes)) == ("sound", 3)
+    assert f"{weights.parent} is damaged" in caplog.text
+
+
+def test_files_that_a_copy_added_are_not_read(cache):
+    folder = prepared("table", 1, lambda draft: write_arrays(draft / "n", {"x": np.arange(3)}))
+    for name in ("._x.npy", "x (conflicted copy).npy"):
+        (folder / "n" / name).write_bytes(b"\0\5\26\7")
+    assert {name: list(each) for name, each in map_arrays(folder / "n").items()} == {"x": [0, 1, 2]}
+
+
+def _fill_database(path):
+    with closing(sqlite3.connect(path.with_name("entries"))) as database:
+        database.executescript("PRAGMA max_page_count = 1; CREATE TABLE entries (key)")
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        _fill_database,
+        lambda path: write_arrays(path.parent, {"x": np.ones(100_000)}),
+        lambda path: Tokenizer(models.BPE()).save(str(path)),
+        lambda path: pl.DataFrame({"a": [1]}).write_parquet(path),
+    ],
+)
+def test_a_full_disk_is_one_line_whichever_library_meets_it(cache, write):
+    def on_full_disk(draft):
+        (draft / "x.npy").symlink_to("/dev/full")
+        write(draft / "x.npy")
+
+    with pytest.raises(LexSubConError, match=r"cannot write .*table.*(No space left|disk is full)"):
+        prepared("table", 1, on_full_disk)
+    assert [path.suffix for path in (cache / "prepared").iterdir()] in ([], [".lock"])
 
 
 def test_a_copied_cache_is_not_made_again(prepare, writes):

@@ -1,4 +1,4 @@
-"""fetch and prepare the models and tables, so that the commands and the library work offline"""
+"""fetch, prepare and check the models and tables, so that everything works offline"""
 
 import argparse
 
@@ -6,6 +6,7 @@ from lexsubcon.api.substituter import Substituter
 from lexsubcon.cli.substituter_options import add_method_options, method_config
 from lexsubcon.config import load_config
 from lexsubcon.core.locations import downloads
+from lexsubcon.io.prepared import remove_damaged
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     config = method_config(options)
+    remove_damaged()
     if options.only != "similarity":
         Substituter(config=config).load()
     if options.only != "suggest":
