@@ -13,7 +13,7 @@ from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.locations import RESOURCES
 from lexsubcon.io import files
 from lexsubcon.io.prepared import file_states
-from lexsubcon.models.pins import Pin, gate_advice, hub_folder
+from lexsubcon.models.pins import Pin, gate_advice, hub_folder, token_advice
 
 TIMEOUT_SECONDS = 30.0
 RETRIES = 5  # after the hub has said that it gets too many requests
@@ -79,6 +79,8 @@ def find_model(name: str, timeout: float = TIMEOUT_SECONDS, retries: int = RETRI
     except Exception as error:  # The hub's client raises its HTTP library's errors too.
         if cached:
             return cached
+        if advice := token_advice(error):  # no word on the model, so no reason for a stand-in
+            raise UnavailableModelsError({name: advice}) from error
         if (status := _status(error)) in REFUSAL_STATUSES:
             reason = f"no such folder, and the hub refuses it with status {status}"
             raise RefusedModelError({name: gate_advice(model, error) or reason}) from error

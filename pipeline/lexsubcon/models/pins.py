@@ -1,5 +1,6 @@
 """The exact model that has a role, fixed once so that every job of a run uses the same one."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -26,7 +27,7 @@ class Pin:
                 for file in self.hub_files:
                     hf_hub_download(self.name, file, revision=self.revision)
             except Exception as error:  # The hub's client raises its HTTP library's errors too.
-                if advice := gate_advice(self.name, error):
+                if advice := token_advice(error) or gate_advice(self.name, error):
                     raise LexSubConError(f"cannot download {self.name}: {advice}") from error
                 reason = getattr(error, "strerror", None) or type(error).__name__
                 raise LexSubConError(
@@ -54,6 +55,18 @@ class Pin:
     def describe(self) -> dict[str, str]:
         described = {"name": self.name, "revision": self.revision}
         return described | ({"stands_in_for": self.stands_in_for} if self.stands_in_for else {})
+
+
+def token_advice(error: Exception) -> str | None:
+    """To a token that it accepts, the hub refuses a model with 403 or 404, and never with 401."""
+    answer = getattr(error, "response", None)
+    if answer is None or answer.status_code != 401 or "authorization" not in answer.request.headers:
+        return None
+    if os.environ.get("HF_TOKEN"):
+        remedy = "renew or unset HF_TOKEN"
+    else:
+        remedy = "run `hf auth login` again, or `hf auth logout`"
+    return f"the hub refused your Hugging Face token, which may have expired: {remedy}"
 
 
 def gate_advice(name: str, error: Exception) -> str | None:
