@@ -31,7 +31,7 @@ BINDING.read(rules)
 
 
 onstart:
-    BINDING.check(COMMAND_LINE.until)
+    BINDING.check()
 
 
 rule all:

@@ -52,10 +52,10 @@ if COMMAND_LINE.starts_jobs:
 
 RESULTS = str(CONFIG.results_folder)
 CACHE = str(CONFIG.cache_folder)
-REPORT_ASSETS = sorted((RESOURCES / "report").glob("*.*"))
+REPORT_ASSETS = sorted((RESOURCES / "report").glob("[!.]*.*"))
 OPPOSITES = RESOURCES / "opposites.tsv"
 MARKED_WORDS = RESOURCES / "marked_words.tsv"
-CORPUS = sorted((RESOURCES / "corpus" / "en").glob("*.txt"))
+CORPUS = sorted((RESOURCES / "corpus" / "en").glob("[!.]*.txt"))
 TABLES = ["instances", "pool", "candidates", *(f"features/{name}" for name in CONFIG.features)]
 WITH_GOLD_FILE = [
     name for name, each in DATASETS.items() if each.gets_gold_file(Path(RESULTS, name, "gold.txt"))
@@ -70,7 +70,8 @@ WILDCARDS = {
     "suffix": ["jsonl", "parquet", "csv", "tsv"],
 }
 
-BINDING = Binding(Graph(Run(CONFIG, DATASETS), WILDCARDS))
+GRAPH = Graph(Run(CONFIG, DATASETS), WILDCARDS)
+BINDING = Binding(GRAPH, COMMAND_LINE.until, workflow.output_settings.dryrun)
 stage = BINDING.stage
 RUN_STAGE = "{params.stage} 2>&1 | tee {log:q} >&2"
 ENVIRONMENT = str(Path(workflow.basedir, "envs", "lexsubcon.yaml"))

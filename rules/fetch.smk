@@ -7,7 +7,8 @@ rule fetch:
     input:
         none=from_run(lambda run: None),  # a damaged output is noticed through an input
     output:
-        pins=f"{CACHE}/{{kind}}/{{key}}/pins.json",
+        # Without `update`, Snakemake deletes the pins whenever it sees a reason to rerun the rule.
+        pins=update(f"{CACHE}/{{kind}}/{{key}}/pins.json"),
     params:
         stage=stage("fetch.fetch"),
         download=detail("download"),

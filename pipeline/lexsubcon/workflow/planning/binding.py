@@ -29,10 +29,11 @@ def one_line_errors() -> Iterator[None]:
 
 
 class Binding:
-    def __init__(self, graph: Graph) -> None:
-        self.graph = graph
+    def __init__(self, graph: Graph, until: Sequence[str], is_dry_run: bool) -> None:
+        self.graph, self._until, self._is_dry_run = graph, until, is_dry_run
         self._stages: dict[str, Stage] = {}
         self._jobs: dict[tuple[Step, int], None] = {}  # those that Snakemake has asked about
+        self._checked: set[Step] = set()  # in a dry run
 
     def stage(self, name: str, rule: str = "", shared: bool = False) -> Callable[..., str]:
         """The param that names a rule's stage. Its value is the job's shell command.
@@ -67,9 +68,9 @@ class Binding:
                 self._bind(name, inputs, self._input)
                 self._bind(name, params, self._param)
 
-    def check(self, until: Sequence[str]) -> None:
+    def check(self) -> None:
         with one_line_errors():
-            preflight.check(list(self._jobs), until)
+            preflight.check(list(self._jobs), self._until)
 
     def _bind(self, rule: str, entries: Mapping[str, Any], answer: Callable[..., Any]) -> None:
         for name, entry in entries.items():
@@ -82,8 +83,17 @@ class Binding:
     def _job(self, rule: str, wildcards: Any) -> tuple[Step, int]:
         with one_line_errors():
             job = self.graph.job(rule, dict(wildcards.items()))
+            if self._is_dry_run and job not in self._jobs:
+                self._check_own_files(job)
         self._jobs[job] = None
         return job
+
+    def _check_own_files(self, job: tuple[Step, int]) -> None:
+        """A dry run has no `onstart`, so each job is checked as Snakemake first asks about it."""
+        if not self._until or preflight.is_named(job, self._until):
+            steps = {job[0], *job[0].behind} - self._checked
+            self._checked |= steps
+            preflight.check_own_files(steps)
 
     def _input(self, rule: str, name: str, wildcards: Any) -> list[str]:
         step, shard = self._job(rule, wildcards)

@@ -2,7 +2,8 @@
 
 import logging
 import shlex
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import product
 from pathlib import Path
 
 from lexsubcon.config.adapters import RECORD, AdapterRecord
@@ -26,12 +27,28 @@ def check(jobs: Jobs, until: Sequence[str]) -> None:
     """Raise one error that names every file and model that is in the way."""
     pending = _pending(_up_to(jobs, until) if until else jobs)
     _protect_finished_work(pending)
-    steps = sorted(dict.fromkeys(step for step, _ in pending), key=lambda step: step.rule)
+    steps = list(dict.fromkeys(step for step, _ in pending))
+    _check_each(steps, _check_own_files, _check_downloads)
+    _restore_models(steps)
+    for output in filter(is_damaged, _outputs(pending)):
+        logger.warning("lexsubcon: warning: %s is damaged, and is made again", output)
+
+
+def check_own_files(steps: Iterable[Step]) -> None:
+    """The part of `check` that needs no network, and writes nothing."""
+    _check_each(steps, _check_own_files)
+
+
+def is_named(job: tuple[Step, int], until: Sequence[str]) -> bool:
+    return not {job[0].rule, *_outputs([job])}.isdisjoint(until)
+
+
+def _check_each(steps: Iterable[Step], *checks: Callable[[Step], None]) -> None:
     problems: list[str] = []
     unavailable: dict[str, str] = {}
-    for step in steps:
+    for step, one_check in product(sorted(steps, key=lambda step: (step.rule, step.key)), checks):
         try:
-            _check(step)
+            one_check(step)
         except UnavailableModelsError as error:
             unavailable.update(error.reasons)
         except LexSubConError as error:
@@ -40,9 +57,6 @@ def check(jobs: Jobs, until: Sequence[str]) -> None:
         problems.append(str(UnavailableModelsError(dict(sorted(unavailable.items())))))
     if problems:
         raise LexSubConError("; ".join(dict.fromkeys(problems)))
-    _restore_models(steps)
-    for output in filter(is_damaged, _outputs(pending)):
-        logger.warning("lexsubcon: warning: %s is damaged, and is made again", output)
 
 
 def _outputs(jobs: Jobs) -> list[str]:
@@ -54,7 +68,7 @@ def _inputs(jobs: Jobs) -> set[str]:
 
 
 def _up_to(jobs: Jobs, until: Sequence[str]) -> Jobs:
-    last = [job for job in jobs if {job[0].rule, *_outputs([job])} & set(until)]
+    last = [job for job in jobs if is_named(job, until)]
     keys = {each.key for step, _ in last for each in step.behind}
     return [job for job in jobs if job in last or job[0].key in keys]
 
@@ -107,14 +121,26 @@ def _fetches_model(step: Step) -> bool:
     return step.rule == "fetch" and "names" in step.params["download"]
 
 
-def _check(step: Step) -> None:
+def _check_own_files(step: Step) -> None:
     # The imports are slow, and most runs need none of them.
-    params = step.params
     for name, path in step.given.items():
         if name.rpartition("/")[2] == "ranker":
             RankerFile.read(path)
         elif "adapters" in name.split("/"):
             AdapterRecord.read(path.with_name(RECORD))
+    match step.rule:
+        case "outside_feature" | "outside_candidates":
+            from lexsubcon.benchmark.datasets.outside import read_outside
+
+            read_outside(step.given["outside"], scored=step.rule == "outside_feature")
+        case "augmented":
+            _check_labels(step)
+        case "pair_lookup" | "pair_encoding":
+            data_files.check(step.params["options"])
+
+
+def _check_downloads(step: Step) -> None:
+    params = step.params
     match step.rule:
         case "fetch" if _fetches_model(step):
             find_models(params["download"]["names"], params["download"]["stand_in"])
@@ -127,12 +153,6 @@ def _check(step: Step) -> None:
 
             for split in params["splits"]:
                 read_split(Split(**split), params["encoding"])
-        case "outside_feature" | "outside_candidates":
-            from lexsubcon.benchmark.datasets.outside import read_outside
-
-            read_outside(step.given["outside"], scored=step.rule == "outside_feature")
-        case "augmented":
-            _check_labels(step)
         case "word_pairs":
             from lexsubcon.benchmark.datasets.cosimlex import fetch_cosimlex
 
@@ -143,8 +163,6 @@ def _check(step: Step) -> None:
             from lexsubcon.io.downloads import fetch
 
             read_simlex(fetch(DataFile(**params["file"])), params["layout"])
-        case "pair_lookup" | "pair_encoding":
-            data_files.check(params["options"])
 
 
 def _check_labels(step: Step) -> None:

@@ -3,10 +3,11 @@
 import logging
 from typing import Any
 
+from lexsubcon.core.errors import DamagedFileError
 from lexsubcon.io.files import write_json
 from lexsubcon.io.manifest import DataFile, Overlap
 from lexsubcon.models.hub import find_models
-from lexsubcon.models.pins import write_pins
+from lexsubcon.models.pins import read_pins, write_pins
 from lexsubcon.workflow.job import Job
 
 logger = logging.getLogger(__name__)
@@ -21,7 +22,10 @@ def fetch(job: Job, *, download: dict[str, Any]) -> None:
 
 
 def _fetch_models(job: Job, names: dict[str, str], stand_in: str | None) -> None:
-    pins = find_models(names, stand_in)
+    try:  # an upgrade or --forceall reruns this job, and must not bring in a newer revision
+        pins = read_pins(job.outputs["pins"])
+    except (FileNotFoundError, DamagedFileError):
+        pins = find_models(names, stand_in)
     if replaced := sorted({pin.stands_in_for for pin in pins.values() if pin.stands_in_for}):
         logger.warning(
             "lexsubcon: warning: the hub refuses %s, so %s stands in",
