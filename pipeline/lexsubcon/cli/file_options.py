@@ -6,10 +6,11 @@ import threading
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 from queue import Queue
 from typing import TYPE_CHECKING
 
-from lexsubcon.io.user_tables.formats import FORMATS, PIPE, UserFile
+from lexsubcon.io.user_tables.formats import FORMATS, UserFile, is_pipe
 from lexsubcon.io.user_tables.problems import Problems
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("files").add_argument
     add("--format", type=str.lower, choices=FORMATS, metavar="NAME", help="of a pipe, like jsonl")
     add("--encoding", metavar="NAME", default="utf-8", help="of the input, like cp1252 or utf-16")
-    add("--no-formula-guard", action="store_true", help="in CSV, put no apostrophe before = or @")
+    add("--no-formula-guard", action="store_true", help="in CSV, put no apostrophe before formulas")
 
 
 def input_file(options: argparse.Namespace) -> UserFile:
@@ -32,8 +33,13 @@ def input_file(options: argparse.Namespace) -> UserFile:
 
 
 def output_file(options: argparse.Namespace, source: UserFile) -> UserFile:
-    fallback = options.format or (source.format if options.output == PIPE else None)
+    from lexsubcon.io.user_tables.writing import check_apart  # here, to keep --help quick
+
+    fallback = options.format or (source.format if is_pipe(options.output) else None)
     file = UserFile.at(options.output, fallback)
+    for name, path in vars(options).items():
+        if isinstance(path, Path) and name not in ("input", "output"):
+            check_apart(UserFile(path, "txt"), file, f"the --{name.replace('_', '-')}")
     return replace(file, guards_formulas=not options.no_formula_guard)
 
 

@@ -13,6 +13,7 @@ from typing import NoReturn
 
 from lexsubcon import __version__
 from lexsubcon.core.errors import LexSubConError, for_terminal
+from lexsubcon.io.files import reporting_write_failure
 
 # Each has a module here. Only the one that is called is imported, so that it starts quickly.
 COMMANDS = ("suggest", "augment", "similarity", "serve", "download", "evaluate", "compare", "run")
@@ -57,19 +58,37 @@ def main(argv: Sequence[str] | None = None) -> int:
     logger.addHandler(MESSAGES)
     logger.setLevel(logging.INFO)
     try:
-        if arguments[:1] == ["run"]:  # before argparse, which would claim some of Snakemake's flags
-            return int(_command("run").run(arguments[1:]))
-        named = [name for name in arguments[:1] if name in COMMANDS]
-        options = build_parser(named or COMMANDS).parse_args(arguments)
-        return int(_command(options.command).run(options))
+        try:
+            return _run(arguments)
+        finally:
+            _flush_output()
     except LexSubConError as error:
         logger.error("%s", error)
         return 1
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:  # as after `| head`; Python would flush, and fail again, on exit
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # as after `| head`
         return BROKEN_PIPE
+    except OSError as error:  # such as a full disk
+        logger.error("%s%s", f"{error.filename}: " * bool(error.filename), error.strerror or error)
+        return 1
+
+
+def _run(arguments: list[str]) -> int:
+    if arguments[:1] == ["run"]:  # before argparse, which would claim some of Snakemake's flags
+        return int(_command("run").run(arguments[1:]))
+    named = [name for name in arguments[:1] if name in COMMANDS]
+    options = build_parser(named or COMMANDS).parse_args(arguments)
+    return int(_command(options.command).run(options))
+
+
+def _flush_output() -> None:
+    with reporting_write_failure("the output"):
+        try:
+            print(end="", flush=True)
+        except OSError:  # Python would flush, and fail again, on exit
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise
 
 
 def program() -> int:

@@ -4,7 +4,9 @@ import re
 
 from lexsubcon.core.errors import for_terminal
 
-FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.,]*(?:[eE][+-]?\d+)?%?\s*\Z))")
+# Without a call or a bar, which starts another program, "@united" or "-ve" can do nothing.
+CALL = r"\w\(|[-+@*/^&=<>(]\s*+[\w.]++\s++\("  # a space may follow a function's name
+FORMULA = re.compile(rf"\s*+(?:=|(?=[-+@]).*?(?:\||{CALL}))", re.DOTALL)
 LATEX = str.maketrans(
     {sign: f"\\{sign}" for sign in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}

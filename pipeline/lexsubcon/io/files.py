@@ -7,7 +7,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,10 @@ FORMAT_VERSION = 1
 
 @contextmanager
 def written_atomically(path: Path) -> Iterator[Path]:
-    """Yield a path to write a file or folder to. On success it takes the place of `path`."""
+    """Yield a path to write a file or folder to. On success it takes the place of `path`.
+
+    A file keeps the permissions of the one that it replaces.
+    """
     with reporting_write_failure(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=_draft_prefix(path)) as scratch:
@@ -34,7 +37,21 @@ def written_atomically(path: Path) -> Iterator[Path]:
                     os.fsync(file)
             if draft.is_dir() and path.is_dir():
                 shutil.rmtree(path)
+            elif draft.is_file() and path.is_file():
+                _copy_permissions(path, draft)
             draft.replace(path)
+
+
+def _copy_permissions(old: Path, new: Path) -> None:
+    was, now = old.stat(), new.stat()
+    if (was.st_uid, was.st_gid) != (now.st_uid, now.st_gid):
+        with suppress(OSError):  # only root may give a file away, or to a group that it is not in
+            os.chown(new, -1, was.st_gid)
+            os.chown(new, was.st_uid, -1)
+    shutil.copystat(old, new)  # with any access control list
+    os.utime(new, ns=(now.st_atime_ns, now.st_mtime_ns))
+    if new.stat().st_gid != was.st_gid:  # another group gets no more than everyone had
+        new.chmod(was.st_mode & (0o707 | (was.st_mode & 0o7) << 3))
 
 
 def remove_drafts(path: Path) -> None:
@@ -56,9 +73,11 @@ def _draft_prefix(path: Path) -> str:
 
 
 @contextmanager
-def reporting_write_failure(path: Path) -> Iterator[None]:
+def reporting_write_failure(path: object) -> Iterator[None]:
     try:
         yield
+    except BrokenPipeError:  # the reader has had enough, which is no failure
+        raise
     except OSError as error:
         reason = os.strerror(error.errno) if error.errno else error
         raise LexSubConError(f"cannot write {path}: {reason}") from error

@@ -135,11 +135,15 @@ def _records(lines: Lines, dialect: Dialect) -> Iterator[Record]:
     body = (line for line in lines if line[0] > dialect.header_line)
     again: deque[tuple[int, str]] = deque()
     taken: list[tuple[int, str]] = []
+    failed_at = 0  # the last line that an open quote has swallowed
 
     def feed() -> Iterator[str]:
         while line := again.popleft() if again else next(body, None):
             taken.append(line)
             yield line[1]
+            # A quote that is still open here would fail at the same line, in quadratic time.
+            if line[0] < failed_at:
+                return
 
     while True:
         taken.clear()
@@ -157,6 +161,7 @@ def _records(lines: Lines, dialect: Dialect) -> Iterator[Record]:
         except csv.Error:
             # An open quote has swallowed the lines after it, so they are read again.
             again.extendleft(reversed(taken[1:]))
+            failed_at = max(failed_at, taken[-1][0])
             yield Record(taken[0][0], [taken[0][1]], None)
         else:
             yield Record(taken[0][0], [line for _, line in taken], cells)

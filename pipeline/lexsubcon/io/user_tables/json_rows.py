@@ -1,8 +1,8 @@
 """JSON Lines and JSON arrays, in which a row is an object or just a text."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import IO, Any
 
 import pyarrow as pa
@@ -10,7 +10,7 @@ from pydantic_core import from_json
 
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.queries import SURROGATE
-from lexsubcon.io.line_reader import MAX_FILE_MEGABYTES
+from lexsubcon.io.user_tables.json_array import NotJsonError, array_items
 from lexsubcon.io.user_tables.lines import UNDECODED, Lines, text_row
 from lexsubcon.io.user_tables.row import Row
 
@@ -33,26 +33,15 @@ def json_rows(lines: Lines) -> Iterator[Row]:
                 yield text_row(number, {"text": line.rstrip("\r\n")}, str(error))
 
 
-def is_array(start: str) -> bool:
-    """Hugging Face's `to_json` writes JSON Lines, whatever the file's name."""
-    return start.lstrip("\ufeff \t\r\n").startswith("[")
-
-
-def array_rows(name: object, start: str, rest: IO[str]) -> list[Row]:
-    text = start.removeprefix("\ufeff") + rest.read(MAX_FILE_MEGABYTES * 10**6)
-    if rest.read(1):
-        raise LexSubConError(f"{name}: past the limit of {MAX_FILE_MEGABYTES} MB; use JSON Lines")
+def array_rows(name: object, file: IO[str]) -> Iterator[Row]:
     try:
-        items = _parse(text)
-    except ValueError as error:
+        for number, item in enumerate(array_items(file), start=1):
+            try:
+                yield Row(f"item {number}", _cells(_parse(item)))
+            except ValueError as error:
+                yield replace(text_row(number, {"text": item}, str(error)), place=f"item {number}")
+    except NotJsonError as error:
         raise LexSubConError(f"{name}: {error}") from error
-    rows = []
-    for number, item in enumerate(items, start=1):
-        try:
-            rows.append(Row(f"item {number}", _cells(item)))
-        except ValueError as error:
-            rows.append(Row(f"item {number}", {"text": json.dumps(item)}, str(error)))
-    return rows
 
 
 def schema_of(rows: Iterable[Row]) -> pa.Schema:

@@ -1,7 +1,5 @@
-"""Opens a user's table or file of texts. Only a JSON array is ever held in memory whole."""
+"""Opens a user's table or file of texts. None is ever held in memory whole."""
 
-import shutil
-import sys
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,21 +7,21 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.io.user_tables.conll import conll_rows
 from lexsubcon.io.user_tables.delimited import delimited_rows, find_dialect, settle_quoting
 from lexsubcon.io.user_tables.formats import UserFile
-from lexsubcon.io.user_tables.json_rows import array_rows, is_array, json_rows, schema_of
+from lexsubcon.io.user_tables.json_array import is_array
+from lexsubcon.io.user_tables.json_rows import array_rows, json_rows, schema_of
 from lexsubcon.io.user_tables.lines import UNDECODED, Lines, numbered_lines, open_text, plain_rows
+from lexsubcon.io.user_tables.parquet import read_parquet
 from lexsubcon.io.user_tables.row import Row, RowFile, canonical, check_columns
+from lexsubcon.io.user_tables.snapshot import Snapshot
 
-PARQUET_BATCH = 256
 STREAMED_FORMATS = ("txt", "csv", "jsonl", "conll")  # the others must be read to the end first
 Rows = Callable[[], Iterator[Row]]
 
@@ -33,18 +31,18 @@ def open_rows(
 ) -> RowFile:
     """Reads the file through once, so that a fault of the whole file shows before any work.
 
-    With `streaming`, a pipe's rows come as they arrive instead, and can be read only once.
+    Every later pass gives those rows, whatever becomes of the file. With `streaming`, a pipe's
+    rows come as they arrive instead, and can be read only once.
     """
     file = UserFile.at(file) if isinstance(file, Path) else file
     with _reporting_failure(file):
         if file.is_pipe and streaming and file.format in STREAMED_FORMATS:
-            arriving = numbered_lines(file, sys.stdin.buffer)
+            arriving = numbered_lines(file, file.open())
             found = _open_lines(file, lambda: arriving, required, once=True)
         else:
-            found = _open(
-                file, _spooled() if file.is_pipe else lambda: file.path.open("rb"), required
-            )
-            found = replace(found, count=sum(1 for _ in found.rows()))
+            snapshot = Snapshot(file)
+            found = _open(file, snapshot.open, required)
+            found = replace(found, count=sum(1 for _ in found.rows()), sha256=snapshot.sha256)
     if found.count == 0:
         raise LexSubConError(f"{file}: the file has no rows")
 
@@ -69,28 +67,17 @@ def _reporting_failure(file: UserFile) -> Iterator[None]:
         raise LexSubConError(f"{file}: {error.strerror or error}") from error
 
 
-def _spooled() -> Callable[[], IO[bytes]]:
-    """Standard input, in a temporary file that lasts as long as the result."""
-    folder = TemporaryDirectory()
-    with Path(folder.name, "input").open("wb") as copy:
-        shutil.copyfileobj(sys.stdin.buffer, copy)
-    return lambda: Path(folder.name, "input").open("rb")
-
-
 def _open(file: UserFile, content: Callable[[], IO[bytes]], required: Sequence[str]) -> RowFile:
     if file.format == "parquet":
-        with content() as opened:
-            schema = pq.read_schema(opened)
-        check_columns(file, schema.names, required)
-        return RowFile(file, schema, None, partial(_parquet_rows, content))
+        return read_parquet(file, content, required)
     if file.format == "xlsx":
         from lexsubcon.io.user_tables.workbook import read_workbook
 
         return _with_schema(file, read_workbook(file, content, required), required)
     if file.format == "json":
         with content() as opened, open_text(file, opened) as text:
-            if is_array(start := text.read(1000)):
-                return _with_schema(file, array_rows(file, start, text).__iter__, required)
+            if is_array(text.read(1000)):
+                return _with_schema(file, partial(_array_rows, file, content), required)
     return _open_lines(file, lambda: numbered_lines(file, content()), required)
 
 
@@ -126,9 +113,6 @@ def _with_schema(file: UserFile, rows: Rows, required: Sequence[str]) -> RowFile
     return RowFile(file, schema, None, rows)
 
 
-def _parquet_rows(content: Callable[[], IO[bytes]]) -> Iterator[Row]:
-    with content() as file:
-        batches = pq.ParquetFile(file, buffer_size=2**20).iter_batches(PARQUET_BATCH)
-        for number, cells in enumerate(chain.from_iterable(b.to_pylist() for b in batches), 1):
-            if any(cell is not None for cell in cells.values()):
-                yield Row(f"row {number}", cells)
+def _array_rows(file: UserFile, content: Callable[[], IO[bytes]]) -> Iterator[Row]:
+    with content() as opened, open_text(file, opened) as text:
+        yield from array_rows(file, text)

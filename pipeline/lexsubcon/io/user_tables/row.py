@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pyarrow as pa
@@ -16,6 +16,7 @@ QUERY_COLUMNS = ("text", "target", "start", "end", "pos", "lemma", "candidates")
 ANSWER_COLUMNS = ("substitutes", "confidences", "rewritten", "error")
 MISSING = ("NA", "NaN", "#N/A")  # as R and spreadsheets write a blank
 WHOLE_NUMBER = re.compile(r"\s*(-?\d{1,18})(?:[.,]0*)?\s*")  # 7.0, once a column has a gap
+Categories = Mapping[str, list[Any]]  # of each categorical column, in their order
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ class RowFile:
     count: int | None  # None for a stream, whose rows can be read only once
     rows: Callable[[], Iterator[Row]]  # reads the file again
     separator: str = " "  # between the columns of a CoNLL file
+    categories: Categories = field(default_factory=dict)
+    sha256: str | None = None  # of the bytes that the rows come from; a stream has none
 
 
 def as_whole(cell: Any) -> Any:

@@ -3,29 +3,31 @@
 import csv
 import gzip
 import logging
+import os
 import shutil
+import stat
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from itertools import chain, islice
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 from pydantic_core import to_json
 
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.io.escaping import for_spreadsheet
-from lexsubcon.io.files import written_atomically
+from lexsubcon.io.files import reporting_write_failure, sha256, written_atomically
 from lexsubcon.io.tables import metadata
 from lexsubcon.io.user_tables.conll import conll_text
-from lexsubcon.io.user_tables.formats import UserFile
+from lexsubcon.io.user_tables.formats import PIPE, STDIN, STDOUT, UserFile
+from lexsubcon.io.user_tables.parquet import write_parquet
 from lexsubcon.io.user_tables.row import RowFile, canonical
 
 SEPARATORS = {"csv": ",", "tsv": "\t"}
-ROWS_PER_GROUP = 1024
 Record = Mapping[str, Any]
 
 logger = logging.getLogger(__name__)
@@ -44,12 +46,22 @@ def check_free_columns(source: RowFile, added: Iterable[str]) -> None:
 
 def check_output(source: RowFile, output: UserFile, added: Iterable[str]) -> None:
     check_free_columns(source, added)
-    if output.is_pipe:
-        return
-    if output.path.is_dir():
+    state = output.state(STDOUT)
+    if state and stat.S_ISDIR(state.st_mode):
         raise LexSubConError(f"{output} is a folder")
-    if not source.file.is_pipe and output.path.exists() and output.path.samefile(source.file.path):
-        raise LexSubConError(f"{output} is the input too: name another output")
+    check_apart(source.file, output, "the input")
+    # Only its content tells which file a pipe was fed from.
+    if state and source.file.is_pipe and not output.is_pipe:
+        with reporting_write_failure(output):
+            if sha256(output.real_path) == source.sha256:
+                raise LexSubConError(f"{output} holds the input: name another output")
+
+
+def check_apart(read: UserFile, output: UserFile, role: str) -> None:
+    """One terminal or socket may well be both, so only a plain file counts."""
+    source, target = read.state(STDIN), output.state(STDOUT)
+    if source and target and stat.S_ISREG(target.st_mode) and os.path.samestat(source, target):
+        raise LexSubConError(f"{output} is {role} too: name another output")
 
 
 def write_records(
@@ -68,8 +80,11 @@ def write_records(
     elif output.format == "parquet":
         # The user's metadata has what pandas and Hugging Face know of the columns, such as labels.
         described = {**(source.schema.metadata or {}), **metadata({})}
+        schema = pa.schema([*source.schema, *added], described)
+        texts = [field.name for field in schema if field.type in (pa.string(), pa.large_string())]
+        typed = ({**each, **{name: _as_text(each.get(name)) for name in texts}} for each in records)
         with _draft(output) as path:
-            _write_parquet(iter(records), pa.schema([*source.schema, *added], described), path)
+            write_parquet(typed, schema, source.categories, path)
     elif output.format == "xlsx":
         from lexsubcon.io.user_tables.workbook import write_workbook
 
@@ -93,23 +108,32 @@ def as_json(value: Any) -> str:
 @contextmanager
 def _draft(output: UserFile) -> Iterator[Path]:
     if not output.is_pipe:
-        with written_atomically(output.path.resolve()) as draft:
+        with written_atomically(output.real_path) as draft:
             yield draft
         return
-    with TemporaryDirectory() as folder:
+    with reporting_write_failure(output), TemporaryDirectory() as folder:
         yield (draft := Path(folder, "output"))
-        with draft.open("rb") as file:
-            shutil.copyfileobj(file, sys.stdout.buffer)
+        is_standard = output.path == PIPE
+        with (
+            draft.open("rb") as file,
+            nullcontext(sys.stdout.buffer) if is_standard else output.path.open("ab") as pipe,
+        ):
+            shutil.copyfileobj(file, pipe)
 
 
 @contextmanager
 def _text_file(output: UserFile, encoding: str = "utf-8") -> Iterator[IO[str]]:
-    if output.is_pipe:
-        yield sys.stdout
-        return
     opener: Any = gzip.open if output.gzipped else open
-    with _draft(output) as draft, opener(draft, "wt", encoding=encoding, newline="") as file:
-        yield file
+    opener = partial(opener, newline="")
+    with reporting_write_failure(output):
+        if output.path == PIPE:
+            yield sys.stdout
+        elif output.is_pipe:
+            with opener(output.path, "at", encoding="utf-8") as file:
+                yield file
+        else:
+            with _draft(output) as draft, opener(draft, "wt", encoding=encoding) as file:
+                yield file
 
 
 def _write_sheet(rows: Iterable[list[Any]], output: UserFile) -> None:
@@ -133,14 +157,6 @@ def _write_sheet(rows: Iterable[list[Any]], output: UserFile) -> None:
             output,
             guarded,
         )
-
-
-def _write_parquet(records: Iterator[Record], schema: pa.Schema, path: Path) -> None:
-    texts = [field.name for field in schema if field.type in (pa.string(), pa.large_string())]
-    rows = ({**each, **{name: _as_text(each.get(name)) for name in texts}} for each in records)
-    with pq.ParquetWriter(path, schema, compression="zstd") as writer:
-        while group := list(islice(rows, ROWS_PER_GROUP)):
-            writer.write_table(pa.Table.from_pylist(group, schema))
 
 
 def _for_excel(cell: Any) -> Any:

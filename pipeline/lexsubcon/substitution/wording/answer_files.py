@@ -27,6 +27,7 @@ SUBSTITUTE = pa.struct(
     }
 )
 NESTED = pa.schema({"substitutes": pa.list_(SUBSTITUTE), "error": pa.string()})
+WARNING = "target_warning"
 SHEET = pa.schema(dict.fromkeys(ANSWER_COLUMNS, pa.string()))
 
 
@@ -39,10 +40,20 @@ def write_answers(answers: Iterable[Answer], source: RowFile, output: UserFile) 
         check_output(source, output, ())
         write_lines(starmap(for_people, answers), output)
         return
-    nested = dict.fromkeys(("jsonl", "json"), json_record) | {"parquet": _nested_record}
-    added = NESTED if output.format in nested else SHEET
+    nested = dict.fromkeys(("jsonl", "json"), _json_record) | {"parquet": _nested_record}
+    added, warning = NESTED if output.format in nested else SHEET, _warning_column(source)
     check_output(source, output, added.names)
-    write_records(starmap(nested.get(output.format, _sheet_record), answers), source, added, output)
+    record = nested.get(output.format, _sheet_record)
+    records = (record(row, result, warning) for row, result in answers)
+    write_records(records, source, added.append(pa.field(warning, pa.string())), output)
+
+
+def _warning_column(source: RowFile) -> str:
+    """A user's own column of that name keeps it."""
+    name, taken = WARNING, set(map(canonical, source.schema.names))
+    while name in taken:
+        name += "_"
+    return name
 
 
 def for_people(row: Row, result: Result) -> str:
@@ -51,27 +62,30 @@ def for_people(row: Row, result: Result) -> str:
     return for_terminal(f"{row.place}: {result}") + "\n"
 
 
-def json_record(row: Row, result: Result) -> Record:
+def _json_record(row: Row, result: Result, warning: str) -> Record:
     if not isinstance(result, Suggestion):
-        return _nested_record(row, result)
+        return _nested_record(row, result, warning)
     found = result.to_dict()
-    if any(canonical(name) == "target_warning" for name in row.cells):
-        del found["target_warning"]  # the user's column had that name first
-    return found | {name: cell for name, cell in row.cells.items() if canonical(name) not in found}
+    del found[WARNING]
+    own = {name: cell for name, cell in row.cells.items() if canonical(name) not in found}
+    return found | {warning: result.target_warning} | own
 
 
-def _nested_record(row: Row, result: Result) -> Record:
+def _nested_record(row: Row, result: Result, warning: str) -> Record:
     if isinstance(result, Suggestion):
-        return {**row.cells, "substitutes": result.to_dict()["substitutes"]}
+        substitutes = result.to_dict()["substitutes"]
+        return {**row.cells, "substitutes": substitutes, warning: result.target_warning}
     return {**row.cells, "substitutes": [], "error": str(result)}
 
 
-def _sheet_record(row: Row, result: Result) -> Record:
-    found = result.substitutes if isinstance(result, Suggestion) else []
+def _sheet_record(row: Row, result: Result, warning: str) -> Record:
+    if not isinstance(result, Suggestion):
+        return {**row.cells, "error": str(result)}
+    found = result.substitutes
     return {
         **row.cells,
         "substitutes": "; ".join(each.word for each in found),
         "confidences": "; ".join(f"{each.confidence:.3f}" for each in found),
-        "rewritten": found[0].text if found else "",
-        "error": "" if isinstance(result, Suggestion) else str(result),
+        "rewritten": found[0].text if found and not result.target_warning else "",
+        warning: result.target_warning,
     }

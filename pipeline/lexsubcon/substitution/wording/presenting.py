@@ -1,5 +1,6 @@
 """Turns a target's ranked lemmas into a suggestion."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
@@ -24,7 +25,8 @@ def present(
     each, found = slot.instance, _substitutes(slot, ranking, wording_of)
     if simpler:
         found = (one for one in found if is_simpler(one.word, each.target, one.confidence))
-    kept = list(islice(found, top or (None if each.given else DEFAULT_TOP)))
+    wanted = top or (sys.maxsize if each.given else DEFAULT_TOP)
+    kept = list(islice(found, min(wanted, sys.maxsize)))  # islice takes no more
     return Suggestion(each.text, each.start, each.end, each.lemma, each.pos, kept, warning)
 
 
