@@ -3,7 +3,11 @@
 import csv
 import json
 import random
+import re
+from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
+from itertools import permutations
 from types import SimpleNamespace
 
 import pandas as pd
@@ -14,9 +18,10 @@ from hypothesis import strategies as st
 from lexsubcon import Example
 from lexsubcon.augmentation.augmenter import Augmenter
 from lexsubcon.augmentation.eligibility import Eligibility
+from lexsubcon.augmentation.journal import open_journal
 from lexsubcon.augmentation.labelled_table import LabelledTable
 from lexsubcon.augmentation.passages import apply, from_example, from_text, from_tokens
-from lexsubcon.augmentation.variant_files import write_variants
+from lexsubcon.augmentation.variant_files import as_line, with_rows, write_variants
 from lexsubcon.config.sections import Layout, Variation
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.instances import Instance
@@ -149,6 +154,7 @@ def saved(folder, *rows):
         lambda at: {"Entities": [{"start": at, "end": at + 3, "text": "cat", "label": "PET"}]},
         lambda at: {"answers": {"text": ["cat", "cat"], "answer_start": [at, at]}},
         lambda at: {"answers": [{"text": "cat", "answer_start": at}, {"text": "", "start": -1}]},
+        lambda at: {"spans": [[at, at + 3], [at, at + 3, 4]]},
         lambda at: {"label": [[at, at + 3, "PET"]]},
         lambda at: {"labels": [["PET", at, at + 3]], "year": 1999, "start": 1999, "end": 2004},
         lambda at: {"ents": [{"start_offset": at, "end_offset": at + 3, "label": 4, "id": 9}]},
@@ -203,12 +209,6 @@ def test_tokens_in_a_sheet(outcomes, tmp_path, tokens, tags, outside):
 @pytest.mark.parametrize(
     ("cells", "cause"),
     [
-        ({"text": "big", "spans": [[0, 4]]}, "0 to 4 is no span of a text of 3 characters"),
-        ({"text": "big", "spans": [[0, 1.5]]}, "is not two whole numbers"),
-        ({"text": "big", "spans": [{"start": 0}]}, "needs a start, and an end or a text"),
-        ({"text": "big", "answers": "big"}, "'big' holds no spans"),
-        ({"text": "a big dog", "answers": [{"text": "big", "start": 1}]}, "are ' bi', not 'big'"),
-        ({"text": "big", "answers": {"text": [], "answer_start": [0]}}, "differ in length"),
         ({"text": ["big", "dog"], "ner_tags": ["O"]}, "1 tags for 2 tokens"),
         ({"text": ["big"], "ner_tags": [0]}, "as in --outside 0"),
         ({"text": None}, "the row has no text"),
@@ -232,6 +232,13 @@ def test_labels_that_do_not_fit_are_named_by_line(tmp_path, cells, cause):
         ({"marks": [[1, 3, "PET"]]}, "marks"),
         ({"subj_start": 1, "subj_end": 2}, "subj_start"),
         ({"marks": "[6, 9, 2 ...]"}, "marks"),
+        ({"spans": "6-9"}, "spans"),
+        ({"spans": [[6, 10]]}, "spans"),
+        ({"entities": [{"start": 3, "end": 5}]}, "entities.start"),
+        ({"spans": [{"start": 0}]}, "spans.start"),
+        ({"answers": [{"text": "cat", "start": 3}]}, "answers.start"),
+        ({"answers": [{"text": "cat", "start": 6, "end": 9}]}, "answers.start"),
+        ({"answers": {"text": [], "answer_start": [0]}}, "answers.answer_start"),
         ({"marks": [0, 0, 3]}, "marks"),
         ({"marks": ["O", "B-PET"]}, "marks"),
     ],
@@ -251,51 +258,161 @@ def test_the_user_can_name_spans_of_any_name(tmp_path, spans):
     assert passage.labelled == [(6, 9)]
 
 
-def test_no_offset_or_tag_is_ever_passed_through_stale(outcomes, tmp_path):
-    draw, ends = random.Random(0), {"stopped": 0, "realigned": 0}
+UNITS = {
+    "characters": len,
+    "utf16": lambda text: len(text.encode("utf-16-le")) // 2,
+    "tokens": lambda text: len(text.split()),
+}
+
+
+def random_layout(draw):
+    """A function from a text to its row, with labels on `house` and `garden`."""
 
     def name(usual):
         return draw.choice([usual, "".join(draw.sample("bcdfghjklmnpqrvwxz", 5))])
 
-    for _ in range(300):
-        words = draw.choices(
-            ["big", "old", "apple", "dog", "(red)", "🦊", "the"], k=draw.randint(2, 9)
-        )
-        place = draw.randrange(len(words))
-        words[place] = "house"
-        a, b, c, d = map(name, ("start", "end", "text_", "tags"))
-        shape = draw.choice(
-            [
-                lambda at, _: [at, at + 5],
-                lambda at, _: [at, at + 5, "LOC"],
-                lambda at, _: {a: at, b: at + 5},  # noqa: B023
-                lambda at, _: {a: at, c: "house"},  # noqa: B023
-                lambda at, _: {c: "house", b: at + 5, a: at, "id": 3},  # noqa: B023
-                lambda at, _: {a: [at], b: [at + 5], c: ["LOC"]},  # noqa: B023
-                lambda _, split: {d: ["B-LOC" if w == "house" else "O" for w in split]},  # noqa: B023
-            ]
-        )
-        wrappers = [draw.choice([None, name("meta")]) for _ in range(draw.randint(0, 3))]
+    def wrapped(labels, wrappers):
+        for key in wrappers:
+            labels = {key: labels} if key else [labels]
+        return labels
 
-        def row(text, shape=shape, wrappers=wrappers):
-            labels = shape(text.index("house"), text.split())
-            for key in wrappers:
-                labels = {key: labels} if key else [labels]
-            return {"text": text, **(labels if isinstance(labels, dict) else {"y": labels})}
+    a, b, c, d, column = map(name, ("start", "end", "text_", "tags", "entities"))
+    unit = draw.choice(list(UNITS))
+    shape = draw.choice(
+        [
+            lambda at, to, _: [at, to],
+            lambda at, to, _: [at, to, "LOC"],
+            lambda at, to, _: {a: at, b: to},
+            lambda at, to, _: {a: at, c: "house"},
+            lambda at, to, _: {c: "house", b: to, a: at, "id": 3},
+            lambda at, to, _: {a: [at], b: [to], c: ["LOC"]},
+            lambda at, to, split: {d: ["B-LOC" if each == "house" else "O" for each in split]},
+        ]
+    )
+    outer, deep = (
+        [draw.choice([None, name("x")]) for _ in range(draw.randint(0, 3))] for _ in "ab"
+    )
+    quote = wrapped(draw.choice(["garden", "Garden", "shed; garden", {"garden": 0.5}]), deep)
+    second = draw.choice(["It is a notch", "They are enormous", "No such thing"])
+    has_tokens, is_flat = unit == "tokens" or draw.random() < 0.3, draw.random() < 0.5
 
+    def row(text):
+        at, to = (UNITS[unit](text[: text.index("house") + past]) for past in (0, 5))
+        labels = wrapped(shape(at, to, text.split()), outer)
+        labels = labels if is_flat and isinstance(labels, dict) else {column: labels}
+        tokens = {"pieces": text.split()} if has_tokens else {}
+        return {"text": text, **tokens, **labels, "about": quote, "second": second}
+
+    return unit, row
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_every_label_reads_the_same_or_the_run_stops_and_names_the_column(outcomes, tmp_path, seed):
+    draw, ends = random.Random(seed), Counter()
+
+    def text():
+        words = draw.choices(["big", "old", "dog", "(red)", "🦊", "the"], k=draw.randint(1, 9))
+        return " ".join(draw.sample([*words, "house", "garden"], len(words) + 2))
+
+    for _ in range(150):
+        unit, row = random_layout(draw)
+        originals = [row(text()) for _ in range(draw.choice([1, 1, 4]))]
+        source, given = saved(tmp_path, *originals), draw.choice([None, None, unit])
         try:
-            rows = augmented(
-                outcomes, saved(tmp_path, row(" ".join(words))), tmp_path / "out.jsonl"
-            )
+            rows = augmented(outcomes, source, tmp_path / "out.jsonl", offsets=given)
         except LexSubConError as error:
-            assert "the column" in str(error)  # noqa: PT017
+            assert re.search(r"the column (\w+)", str(error))[1] in originals[0]  # noqa: PT017
             ends["stopped"] += 1
             continue
-        ends["realigned"] += bool(rows)
+        ends[unit] += bool(rows)
         for each in rows:
-            del each["source_row"], each["changes"]
-            assert each == row(each["text"])
-    assert min(ends.values()) > 50
+            original = originals[each.pop("source_row") - 1]
+            brought = {word for change in each.pop("changes") for word in change["new"].split()}
+            assert {"house", "garden"} <= set(each["text"].split()), original
+            assert each == row(each["text"]), original
+            assert brought.isdisjoint(original["second"].split())
+    assert min(ends[end] for end in (*UNITS, "stopped")) > 8
+
+
+@pytest.mark.parametrize("last", [11, 12])
+def test_spans_that_count_tokens_stay(outcomes, tmp_path, last):
+    tokens = ["A", "big", "firm", "said", "that", "it", "will", "soon", "open", "a", "new", "shop"]
+    source = saved(tmp_path, {"tokens": tokens, "entities": [{"start": 10, "end": last}]})
+    rows = augmented(outcomes, source, tmp_path / "out.jsonl", columns=["tokens"])
+    assert [(row["entities"], row["tokens"][10:]) for row in rows] == [
+        ([{"start": 10, "end": last}], ["new", "shop"])
+    ] * 3
+
+
+def test_one_row_in_utf16_decides_for_the_file(outcomes, tmp_path):
+    def row(text):
+        at = UNITS["utf16"](text[: text.index("shop")])
+        return {"text": text, "entities": [{"start_offset": at, "end_offset": at + 4}]}
+
+    # In the last, the same numbers would mark `door` in characters.
+    texts = [
+        "Our big shop",
+        "Our old shop",
+        "🎉🎉🎉🎉🎉 Our shop in Leeds",
+        "big 🎉🎉🎉🎉🎉 shop door",
+    ]
+    rows = augmented(outcomes, saved(tmp_path, *map(row, texts)), tmp_path / "out.jsonl")
+    assert {each["source_row"] for each in rows} == {1, 2, 4}
+    assert all(each.items() >= row(each["text"]).items() for each in rows)
+
+
+@pytest.mark.parametrize(
+    ("cells", "marked"),
+    [
+        (
+            {"text": "🎉🎉🎉🎉🎉 shop door", "spans": [[11, 15]]},
+            {"characters": "door", "utf16": "shop"},
+        ),
+        ({"text": ["a", "b", "c", "d"], "spans": [[2, 3]]}, {"characters": "b", "tokens": "c d"}),
+        (
+            {"text": "the oldest dog", "spans": [[1, 2]]},
+            {"characters": "h", "tokens": "oldest dog"},
+        ),
+    ],
+)
+def test_the_user_says_what_unclear_spans_count(tmp_path, cells, marked):
+    source = saved(tmp_path, cells)
+    with pytest.raises(LexSubConError, match=r"the column spans .* --offsets"):
+        LabelledTable(source, Layout())
+    for unit, words in marked.items():
+        ((passage,),) = LabelledTable(source, Layout(offsets=unit)).usable_rows()
+        assert [passage.text[a:b] for a, b in passage.labelled] == [words]
+
+
+def replaced(outcomes, folder, *rows, **options):
+    written = augmented(outcomes, saved(folder, *rows), folder / "out.jsonl", **options)
+    return {(change["old"], change["new"]) for each in written for change in each["changes"]}
+
+
+def test_a_quote_may_be_the_whole_text_unless_its_column_is_a_copy(outcomes, tmp_path):
+    whole, part = ({"text": "the film, the food", "x": x} for x in ("the film, the food", "film"))
+    assert {old for old, _ in replaced(outcomes, tmp_path, whole, part)} == {"food"}
+    assert {old for old, _ in replaced(outcomes, tmp_path, whole, whole)} == {"film", "food"}
+
+
+@pytest.mark.parametrize(
+    ("other", "new"),
+    [
+        ("Some thing", {"enormous", "wee", "top notch"}),
+        ("Two notches", {"enormous", "wee"}),
+        ("It is wee", set()),
+        ("It is doubtful", set()),  # too unsure to be used, but a substitute all the same
+    ],
+)
+def test_a_text_keeps_its_distance_from_the_others_of_its_row(outcomes, tmp_path, other, new):
+    row = {"premise": "the vehicle", "hypothesis": other}
+    assert {word for _, word in replaced(outcomes, tmp_path, row, columns=["premise"])} == new
+
+
+def test_two_varied_texts_never_get_the_same_word(draw):
+    (found,) = draw([[from_text("the vehicle"), from_text("the car")]], variants=9)
+    pairs = [(first.new, second.new) for (first,), (second,) in (d for d in found if all(d))]
+    assert sorted(pairs) == sorted(permutations(["enormous", "wee", "top notch"], 2))
 
 
 def test_numbers_that_fit_a_few_texts_by_chance_are_left_alone(outcomes, tmp_path):
@@ -413,12 +530,12 @@ def test_a_dataset_from_hugging_face_gives_its_outside_tag_and_takes_its_variant
 
 
 def test_guarded_cells_are_counted_and_the_guard_can_be_turned_off(outcomes, tmp_path, caplog):
-    source = saved(tmp_path, {"text": "@home is big", "label": "-LRB-"})
+    source = saved(tmp_path, {"text": "=home is big", "label": "=A1"})
     rows = augmented(outcomes, source, tmp_path / "out.csv")
-    assert {(row["text"][:2], row["label"]) for row in rows} == {("'@", "'-LRB-")}
+    assert {(row["text"][:2], row["label"]) for row in rows} == {("'=", "'=A1")}
     assert "would run (6 in all)" in caplog.text
     rows = augmented(outcomes, source, tmp_path / "out.csv", guard=False)
-    assert {(row["text"][:2], row["label"]) for row in rows} == {("@h", "-LRB-")}
+    assert {(row["text"][:2], row["label"]) for row in rows} == {("=h", "=A1")}
 
 
 def test_originals_are_kept_and_the_summary_says_why_a_row_has_no_variant(outcomes, tmp_path):
@@ -436,7 +553,43 @@ def test_originals_are_kept_and_the_summary_says_why_a_row_has_no_variant(outcom
     )
     written = augmented(outcomes, source, tmp_path / "out.jsonl", keep_original=True)
     kept = [each | {"source_row": n, "changes": []} for n, each in enumerate(rows, start=1)]
-    assert ([each for each in written if not each["changes"]], len(written)) == (kept, 7)
+    assert written[::4] == kept
+    assert all(each["changes"] for each in written[1:4])
+    assert written[4:] == [each for each in kept[1:] for _ in range(4)]
+
+
+def test_edits_are_never_applied_to_a_text_that_was_saved_since(outcomes, tmp_path):
+    before = LabelledTable(saved(tmp_path, {"text": "a dog"}, {"text": TEXT}), Layout())
+    lines = list(map(as_line, before.source.rows(), outcomes(list(before.usable_rows()))))
+    assert len(list(with_rows(before, lines))) == 2
+    for texts in (["a dog", f"Honestly {TEXT}"], ["a dog"], ["a dog", TEXT, TEXT]):
+        after = LabelledTable(saved(tmp_path, *({"text": each} for each in texts)), Layout())
+        with pytest.raises(LexSubConError, match=r"in\.jsonl changed during the run"):
+            list(with_rows(after, lines))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda line: line.replace(b"wee", b"woe"),
+        lambda line: b"\0" * len(line),
+        lambda line: b"[1]\n",
+        lambda line: b"",
+    ],
+)
+def test_a_damaged_journal_is_good_up_to_the_damage(outcomes, tmp_path, damage):
+    rows = [{"text": f"the {word}"} for word in ("dog", "cat", "house")]
+    table, output = LabelledTable(saved(tmp_path, *rows), Layout()), tmp_path / "out.jsonl"
+    lines = list(map(as_line, table.source.rows(), outcomes(list(table.usable_rows()))))
+    with suppress(KeyboardInterrupt), open_journal(output, table.source, []) as journal:
+        journal.add(lines)
+        raise KeyboardInterrupt
+    (path,) = tmp_path.glob("*.progress")
+    assert path.stat().st_mode & 0o077 == 0
+    first, second, third = path.read_bytes().splitlines(keepends=True)
+    path.write_bytes(first + damage(second) + third)
+    with open_journal(output, table.source, []) as journal:
+        assert (journal.rows, list(journal.lines())) == (1, [first])
 
 
 def test_the_library_takes_an_outside_tag_and_refuses_a_list_of_texts():

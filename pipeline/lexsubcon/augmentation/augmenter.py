@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from os.path import commonprefix
 
 from lexsubcon.augmentation.closeness import close_ones
 from lexsubcon.augmentation.drawing import Outcome, Site, draw_variants
-from lexsubcon.augmentation.eligibility import Eligibility
+from lexsubcon.augmentation.eligibility import Eligibility, lemmas_in
 from lexsubcon.augmentation.passages import Edit, Passage
 from lexsubcon.config.sections import Variation
 from lexsubcon.core.instances import Span
@@ -35,15 +36,21 @@ class Augmenter:
         passages = [passage for row in rows for passage in row]
         frozen = list(map(self._eligibility.frozen, passages))
         spans = list(map(self._eligibility.targets, passages, frozen))
-        least = self._variation.min_score
+        others = [lemmas_in(each.others) for each in passages]
+        # Even an unsure substitute shows that a word is akin to one in the row's other texts.
+        floors = [0 if own else self._variation.min_score for own in others]
         found = self._suggest(
             Ask(Target(each.text, *span), SUBSTITUTES_PER_WORD, least=least, excerpt=True)
-            for each, own in zip(passages, spans, strict=True)
+            for each, own, least in zip(passages, spans, floors, strict=True)
             for span in own
         )
         sites = (
-            [site for span in own if (site := self._site(each, fixed, span, next(found))).options]
-            for each, fixed, own in zip(passages, frozen, spans, strict=True)
+            [
+                site
+                for span in own
+                if (site := self._site(each, fixed, span, _apart(next(found), theirs))).options
+            ]
+            for each, fixed, own, theirs in zip(passages, frozen, spans, others, strict=True)
         )
         variation = self._variation
         settings = (variation.variants, variation.rate, variation.seed)
@@ -68,6 +75,7 @@ class Augmenter:
             each
             for each in found.substitutes
             if not found.target_warning
+            and each.confidence >= self._variation.min_score
             and each.word[0].isupper() == found.target[0].isupper()
             and self._eligibility.admits(each.word[:1].lower() + each.word[1:])
             and each.text.endswith(each.word + found.text[found.end :])  # the same possessive
@@ -80,6 +88,19 @@ class Augmenter:
                 site.options.append(edits)
                 site.confidences.append(each.confidence)
         return site
+
+
+def _apart(found: Suggestion, others: set[str]) -> Suggestion:
+    """A label may rest on how two texts differ, so one is never drawn to or from another."""
+    theirs = others - lemmas_in([found.target])
+    shared = [
+        [not theirs.isdisjoint(lemmas_in([word])) for word in each.word.split()]
+        if theirs
+        else [False]
+        for each in found.substitutes
+    ]
+    kept = [each for each, words in zip(found.substitutes, shared, strict=True) if not any(words)]
+    return replace(found, substitutes=[] if any(map(all, shared)) else kept)
 
 
 def _article_edit(found: Suggestion, substitute: Substitute, start: int) -> Iterator[Edit]:

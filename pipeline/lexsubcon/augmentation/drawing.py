@@ -40,12 +40,20 @@ def draw_variants(
     misses = 0
     while len(found) < count and any(sizes):
         draw = tuple(map(_draw, row, sites, sizes, [generator] * len(row)))
-        misses = misses + 1 if draw in found else 0
-        found[draw] = None
+        if draw in found or _converges(draw):
+            misses += 1
+        else:
+            found[draw], misses = None, 0
         if misses == PATIENCE:
             sizes[sizes.index(max(sizes))] -= 1
             misses = 0
     return list(found)
+
+
+def _converges(draw: Draw) -> bool:
+    """Whether two of the row's texts get the same new word."""
+    words = [word for edits in draw for word in {edit.new.lower() for edit in edits} - {"a", "an"}]
+    return len(set(words)) < len(words)
 
 
 def _draw(

@@ -2,23 +2,27 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from filelock import FileLock, Timeout
 
+from lexsubcon.augmentation.variant_files import is_of
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.io.files import reporting_write_failure
+from lexsubcon.io.user_tables.row import Row, RowFile
 
 
 class Journal:
-    def __init__(self, file: BinaryIO) -> None:
+    def __init__(self, file: BinaryIO, rows: Iterable[Row]) -> None:
         self._file = file
         self.rows = whole = 0
-        for line in self.lines():
-            if not line.endswith(b"]\n"):  # cut off by the kill
+        for line, row in zip(self.lines(), rows, strict=False):
+            if not (line.endswith(b"\n") and is_of(row, line)):  # cut off by the kill, or damaged
                 break
             self.rows, whole = self.rows + 1, whole + len(line)
         file.truncate(whole)
@@ -33,10 +37,12 @@ class Journal:
 
 
 @contextmanager
-def open_journal(output: Path, identity: Any) -> Iterator[Journal]:
-    """Beside `output`, and deleted on success. A run with another `identity` has its own."""
-    key = hashlib.sha256(json.dumps(identity, sort_keys=True, default=str).encode()).hexdigest()
-    path = output.with_name(f"{output.name}.{key[:12]}.progress")
+def open_journal(output: Path, source: RowFile, settings: Any) -> Iterator[Journal]:
+    """Beside `output`, and deleted on success. A run with other rows or settings has its own."""
+    identity = hashlib.sha256(json.dumps(settings, sort_keys=True, default=str).encode())
+    for row in source.rows():
+        identity.update(repr(row.cells).encode())
+    path = output.with_name(f"{output.name}.{identity.hexdigest()[:12]}.progress")
     lock = FileLock(f"{path}.lock", blocking=False)
     with reporting_write_failure(output):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -45,8 +51,9 @@ def open_journal(output: Path, identity: Any) -> Iterator[Journal]:
         except Timeout:
             raise LexSubConError(f"another run is writing {output}") from None
         try:
-            with path.open("a+b") as file:
-                yield Journal(file)
+            # It has words of the texts, which may be private.
+            with open(path, "a+b", opener=partial(os.open, mode=0o600)) as file:
+                yield Journal(file, source.rows())
             path.unlink()
         finally:
             if path.exists() and not path.stat().st_size:

@@ -5,53 +5,47 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import asdict, dataclass, replace
+from itertools import product
 from typing import Any
 
 from lexsubcon.augmentation import token_labels
+from lexsubcon.augmentation.counting import Reading, Ruler
 from lexsubcon.augmentation.drawing import Draw
-from lexsubcon.augmentation.offsets import Offsets, Texts, Verdict, find_offsets
+from lexsubcon.augmentation.offsets import Field, Offsets, find_offsets, unread_offsets
 from lexsubcon.augmentation.passages import Edit, Passage, apply, from_text, from_tokens, tagged
-from lexsubcon.augmentation.span_cells import Move, realign, role_of
+from lexsubcon.augmentation.quotes import quoted_spans, strings
+from lexsubcon.augmentation.survey import Finding, Place, UnclearLabelError, Way
+from lexsubcon.config.sections import OFFSET_UNITS
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.instances import Span
 from lexsubcon.io.escaping import for_spreadsheet
 from lexsubcon.io.user_tables.cells import nested
-from lexsubcon.io.user_tables.row import Row, canonical
+from lexsubcon.io.user_tables.row import Row, as_whole, canonical
 from lexsubcon.io.user_tables.writing import Guarded, as_json
 
 TOKEN_COLUMNS = ("tokens", "words")
-WORD = re.compile(r"\w+")
-# Offsets under such a name stay right, by any tokenizer, if one word only ever replaces one.
-TOKEN_OFFSET = re.compile(r"(?:tok|word)[a-z_]{0,3}(?:start|end)|(?:start|end)_?(?:tok|word)", re.I)
-OFFSET_ADVICE = (
-    "may hold offsets that variants would shift, but they don't plainly mark words of one text: "
-    "name the spans' columns with --spans, or give --spans '' for none"
-)
-TAG_ADVICE = (
-    "may hold a tag for each token, but it does not fit the tokens, or no tag is known to mean no "
-    "label: name it with --tags and that tag with --outside, or give --tags '' for none"
-)
+# Two plain columns of numbers this small, like an id and a class, often mark a word by chance.
+SMALL = 10
+FITS = {Way(): Reading((0, 0))}
 
 
 @dataclass(frozen=True)
 class Scheme:
-    """Where a table has its texts and its labels, as far as their names or the user say."""
+    """Where a table has its texts and its labels. None means that they are to be found."""
 
-    columns: Sequence[str]
-    spans: Sequence[str]
-    spanned: str  # the column in which `spans` count
-    tags: str
+    columns: list[str]
+    spans: Sequence[str] | None
+    unit: str | None
+    tags: str | None
     outside: str | None
     outside_by_column: Mapping[str, str]
-    seeks_spans: bool
-    seeks_tags: bool
     nests_as_text: bool  # whether a cell that spelt a list stays a text
-    # The findings, by place and advice, that most of the table's rows contradict.
-    ignored: frozenset[tuple[str, str]] = frozenset()
-    confirmed: frozenset[tuple[str, str]] = frozenset()  # and those that they bear out
+    ways: Mapping[Place, tuple[Way, bool]] | None = None  # what the survey made of the findings
 
 
 class LabelledRow:
+    """Until the scheme has its `ways`, a row only gathers `findings`."""
+
     def __init__(self, row: Row, scheme: Scheme) -> None:
         if row.problem:
             raise LexSubConError(row.problem)
@@ -59,33 +53,34 @@ class LabelledRow:
         self._keys = [self._key(column) for column in scheme.columns]
         if all(row.cells.get(key) is None for key in self._keys):
             raise LexSubConError(f"the row has no {' or '.join(scheme.columns)}")
-        # What the labels of unknown names are, by place, and what to say if that is unclear.
-        self.findings: list[tuple[str, Verdict, str]] = []
-        declared = {*self._keys, *map(self._key, [*scheme.spans, scheme.tags])}
+        self.findings: list[Finding] = []
+        declared = {*self._keys, scheme.tags and self._key(scheme.tags)}
         self._cells = {k: deepcopy(nested(c)) for k, c in row.cells.items() if k not in declared}
-        self._passages = {key: self._declared(key) for key in self._keys}
-        if scheme.spans and (spanned := self._key(scheme.spanned)) not in self._passages:
-            self._passages[spanned] = self._declared(spanned)
-        self._offsets = self._find_offsets() if scheme.seeks_spans else []
-        self._copies = self._find_tokens() if scheme.seeks_spans else []
-        for place, values in token_labels.flat_lists(self._cells) if scheme.seeks_tags else ():
-            self._find_tags(place, values)
-        self._tag(scheme.tags)
-        if scheme.seeks_spans and TOKEN_OFFSET.search(repr(row.cells)):
-            for key, passage in self._passages.items():
-                self._tokenise(key, [word.span() for word in WORD.finditer(passage.text)])
+        self._passages = {key: _passage(key, row.cells.get(key)) for key in self._keys}
+        self._labels: dict[str, list[Span]] = defaultdict(list)
+        self._copies: list[tuple[str, list[Field]]] = []  # lists that repeat a text as its tokens
+        self._moving: list[tuple[str, Sequence[Field], Span]] = []
+        self._others: list[str] = []
+        self._find_strings()
+        self._find_tags()
+        self._find_offsets()
 
     def passages(self) -> list[Passage]:
-        for place, verdict, advice in self.findings:
-            if verdict is Verdict.DOUBTFUL:
-                raise LexSubConError(f"the column {place} {advice}")
-        return [self._passages[key] for key in self._keys]
+        passages = [self._passages[key] for key in self._keys]
+        return [
+            replace(
+                each,
+                labelled=[*self._labels[key], *quoted_spans(each.text, self._others)],
+                others=[*self._others, *(other.text for other in passages if other is not each)],
+            )
+            for key, each in zip(self._keys, passages, strict=True)
+        ]
 
     def variant(self, draw: Draw, guard: bool) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-        """The row's cells with this variant in place, and its changes."""
+        """The row's cells with this variant in place, and its changes. () is the original."""
         cells, changes = dict(self._row.cells), []
-        found, offsets, copies = deepcopy((self._cells, self._offsets, self._copies))
-        edited = dict(zip(self._keys, draw, strict=True))
+        found, moving, copies = deepcopy((self._cells, self._moving, self._copies))
+        edited = dict(zip(self._keys, draw, strict=False))
         labels = {}
         for key, passage in self._passages.items():
             # A spreadsheet's apostrophe goes in here, so that the offsets count it.
@@ -93,24 +88,24 @@ class LabelledRow:
             lead = [Edit(0, 0, "'")] if guard and is_formula and not passage.counts_tokens else []
             if not (edits := [*lead, *edited.get(key, ())]):
                 continue
-            spans = [*passage.labelled, *(each.span for each in offsets if each.column == key)]
-            variant = apply(replace(passage, labelled=spans), edits)
-            move = dict(zip(spans, variant.spans, strict=True)).__getitem__
+            own = [(fields, span) for column, fields, span in moving if column == key]
+            variant = apply(replace(passage, labelled=[span for _, span in own]), edits)
             if passage.counts_tokens and isinstance(nested(cells[key]), list):
                 labels[key] = variant.tokens
             else:
                 cells[key] = Guarded(variant.text) if lead else variant.text
             changes += [{"column": key, **asdict(each)} for each in variant.changes[len(lead) :]]
-            if key == self._key(self._scheme.spanned) and self._scheme.spans:
-                labels |= self._realigned(passage.text, move)
-            for each in (each for each in offsets if each.column == key):
-                start, end = move(each.span)
-                new = ((each.start, start), (each.end, end), (each.quote, variant.text[start:end]))
-                for place, value in new:
-                    if place:
-                        place.set(value)
-            for tokens in (tokens for column, tokens in copies if column == key):
-                tokens[:] = variant.tokens or ()
+            # An edit is as many UTF-16 units as characters, so both shift alike.
+            updates = [
+                (field, as_whole(field.value) + after - before)
+                for (fields, old), new in zip(own, variant.spans, strict=True)
+                for field, before, after in zip(fields, old, new, strict=False)
+                if after != before
+            ]
+            for fields in (fields for column, fields in copies if column == key):
+                updates += zip(fields, variant.tokens or (), strict=True)
+            for field, value in updates:
+                field.set(value)
         labels |= {key: cell for key, cell in found.items() if cell != self._cells[key]}
         for key, cell in labels.items():
             as_text = self._scheme.nests_as_text and isinstance(cells[key], str)
@@ -120,115 +115,129 @@ class LabelledRow:
     def _key(self, column: str) -> str:
         return next((name for name in self._row.cells if canonical(name) == column), column)
 
-    def _declared(self, key: str) -> Passage:
-        """The column's text, with the spans that the scheme names."""
-        cell, scheme = self._row.cells.get(key), self._scheme
-        listed = nested(cell)
-        is_list = isinstance(listed, list) and all(isinstance(each, str) for each in listed)
-        if is_list or isinstance(cell, list) or canonical(key) in TOKEN_COLUMNS:
-            passage = from_tokens(_listed(cell, "tokens"), None)
-        else:
-            passage = from_text("" if cell is None else cell)
-        spans: list[Span] = []
+    def _judged(self, finding: Finding) -> Way | None:
+        """The way to read it, if it is a label."""
+        self.findings.append(finding)
+        way, must_fit = (self._scheme.ways or {}).get(finding.place, (None, False))
+        if must_fit and way not in finding.readings:
+            raise UnclearLabelError(finding.place)
+        return way if way in finding.readings else None
 
-        def note(span: Span) -> Span:
-            spans.append(span)
-            return span
-
-        if key == self._key(scheme.spanned) and scheme.spans:
-            self._realigned(passage.text, note)
-        return replace(passage, labelled=spans)
-
-    def _realigned(self, text: str, move: Move) -> dict[str, Any]:
-        row, names = self._row, self._scheme.spans
-        cells = {self._key(name): nested(row.get(name)) for name in names}
-        if len(cells) == 1:
-            moved = {key: realign(cell, text, move) for key, cell in cells.items()}
-        else:
-            roles = [role_of(key)[0] for key in cells]
-            roles = roles if all(roles) else ["start", "end", "text"][: len(cells)]
-            keys = dict(zip(roles, cells, strict=False))
-            record = {r: row.cells.get(k) if r == "text" else cells[k] for r, k in keys.items()}
-            moved = {keys[role]: cell for role, cell in realign(record, text, move).items()}
-        return {key: cell for key, cell in moved.items() if cell not in (None, [])}
-
-    def _note(self, place: str, verdict: Verdict, advice: str) -> bool:
-        """Whether the finding stands."""
-        if (place, advice) in self._scheme.ignored:
-            return False
-        if verdict is Verdict.NO and (place, advice) in self._scheme.confirmed:
-            verdict = Verdict.DOUBTFUL
-        if verdict is not Verdict.EITHER:
-            self.findings.append((place, verdict, advice))
-        return verdict in (Verdict.SURE, Verdict.EITHER)
-
-    def _label(self, key: str, spans: Sequence[Span]) -> None:
-        passage = self._passages[key]
-        self._passages[key] = replace(passage, labelled=[*passage.labelled, *spans])
+    def _tokens(self, key: str) -> Sequence[Span]:
+        return Ruler(self._passages[key].text, self._passages[key].tokens).tokens
 
     def _tokenise(self, key: str, spans: Sequence[Span]) -> None:
         """From now on, a token of this text is only ever replaced by one token."""
         if self._passages[key].tokens is None:
             self._passages[key] = replace(self._passages[key], tokens=spans)
 
-    def _find_offsets(self) -> list[Offsets]:
-        varied = {key: passage.text for key, passage in self._passages.items()}
-        others = {key: cell for key, cell in self._cells.items() if isinstance(cell, str)}
+    def _find_strings(self) -> None:
+        """A list that repeats a text changes with it. All else is another text, or a quote."""
         by_place = defaultdict(list)
-        for each in find_offsets(self._cells, Texts(varied, others)):
-            if self._note(each.place, each.verdict, OFFSET_ADVICE) and each.column:
-                by_place[each.place, each.column].append(each)
-        for (_, key), found in by_place.items():
-            text, spans = varied[key], [each.span for each in found]
-            if token_labels.token_spans(text, [text[a:b] for a, b in spans]) == spans:
-                self._tokenise(key, spans)  # they are the tokens, and only some have a label
-                spans = [e.span for e in found if any(map(token_labels.ENTITY_TAG.match, e.words))]
-            self._label(key, spans)
-        return [each for found in by_place.values() for each in found]
+        for place, field in strings(self._cells):
+            by_place[place].append(field)
+        for place, fields in by_place.items():
+            values = [field.value for field in fields]
+            fitting = {
+                k: token_labels.token_spans(p.text, values) for k, p in self._passages.items()
+            }
+            key, spans = next(((k, s) for k, s in fitting.items() if s), ("", None))
+            way = self._judged(Finding(Place(place, "copy"), FITS if spans else {}))
+            if not spans or not (way or self._scheme.ways is None):
+                self._others += values
+            elif len(spans) > 1:
+                self._tokenise(key, spans)
+                if self._tokens(key) == spans:
+                    self._copies.append((key, fields))
+                else:
+                    self._others += values
 
-    def _find_tokens(self) -> list[tuple[str, list[Any]]]:
-        """The lists that repeat a text as its tokens, and so must change with it."""
-        copies = []
-        for _, values in token_labels.flat_lists(self._cells):
-            for key in self._keys:
-                if spans := token_labels.token_spans(self._passages[key].text, values):
-                    self._tokenise(key, spans)
-                    copies += [(key, values)] * (list(self._passages[key].tokens or ()) == spans)
-        return copies
-
-    def _tokens(self, key: str) -> Sequence[Span]:
-        passage = self._passages[key]
-        return (
-            passage.tokens
-            or token_labels.token_spans(passage.text, passage.text.split())
-            or ([(0, len(passage.text))] if passage.text.strip() else [])
-        )
-
-    def _find_tags(self, place: str, values: list[Any]) -> None:
-        fitting = [key for key in self._keys if len(self._tokens(key)) == len(values)]
-        outside: str | None = "O"
-        if not token_labels.is_bio(values):
-            if not token_labels.is_numbered(values):
-                return
-            column = place.partition(".")[0]
-            outside = self._scheme.outside or self._scheme.outside_by_column.get(column)
-            if not fitting or (outside is None and len(values) < 2):
-                self._note(place, Verdict.NO, TAG_ADVICE)
-                return
-        sure = bool(fitting) and outside is not None
-        if self._note(place, Verdict.SURE if sure else Verdict.DOUBTFUL, TAG_ADVICE):
-            for key in fitting:
-                self._tokenise(key, self._tokens(key))
-                self._label(key, tagged(self._tokens(key), values, outside))
-
-    def _tag(self, column: str) -> None:
-        """With the tags that the scheme names, the first text's changes count tokens."""
-        if column:
-            key, scheme = self._keys[0], self._scheme
-            outside = scheme.outside or scheme.outside_by_column.get(self._key(column))
-            tags, tokens = _listed(self._row.get(column), "tags"), self._tokens(key)
+    def _find_tags(self) -> None:
+        scheme = self._scheme
+        if scheme.tags:  # then the first text's changes count tokens
+            key, tokens = self._keys[0], self._tokens(self._keys[0])
+            outside = scheme.outside or scheme.outside_by_column.get(self._key(scheme.tags))
+            self._labels[key] += tagged(
+                tokens, _listed(self._row.get(scheme.tags), "tags"), outside
+            )
             self._passages[key] = replace(self._passages[key], tokens=tokens, counts_tokens=True)
-            self._label(key, tagged(tokens, tags, outside))
+        for place, values in token_labels.flat_lists(self._cells) if scheme.tags is None else ():
+            is_bio = token_labels.is_bio(values)
+            if not (is_bio or token_labels.is_numbered(values)):
+                continue
+            outside = scheme.outside or scheme.outside_by_column.get(place.partition(".")[0])
+            outside = "O" if is_bio else outside
+            fitting = [key for key in self._keys if len(self._tokens(key)) == len(values)]
+            readings = FITS if fitting and (outside or len(values) > 1) else {}
+            is_label = self._judged(Finding(Place(place, "tags"), readings, bool(outside), is_bio))
+            for key in fitting if is_label or (is_bio and scheme.ways is None) else ():
+                self._tokenise(key, self._tokens(key))
+                self._labels[key] += tagged(self._tokens(key), values, outside)
+
+    def _find_offsets(self) -> None:
+        named, unit = self._scheme.spans, self._scheme.unit
+        named = named and list(map(self._key, named))
+        for place in unread_offsets(self._cells, named):
+            self._judged(Finding(Place(place, "offsets"), {}, is_suspect=True))
+        rulers = {canonical(k): Ruler(p.text, p.tokens) for k, p in self._passages.items()}
+        varied = [ruler.text for ruler in rulers.values()]
+        for key, cell in self._cells.items():  # they may count in a text that is not varied
+            if isinstance(cell, str) and " " in cell and cell not in varied:
+                rulers[canonical(key)] = Ruler(cell, None)
+        ways = list(map(Way._make, product(rulers, [unit] if unit else OFFSET_UNITS)))
+        found = {}
+        for each in find_offsets(self._cells, named):
+            read = {w: r for w in ways if (r := rulers[w.column].read(each, w.unit, bool(unit)))}
+            found[each] = {way: reading for way, reading in read.items() if reading.quote} or read
+        sure = {
+            each
+            for each, readings in found.items()
+            if each.declared or (each.fields[1:] and any(r.quote for r in readings.values()))
+        }
+        taken = {field.slot for each in sure for field in each.fields}
+        copied = {field.slot for _, fields in self._copies for field in fields}
+        longest = max(len(ruler.text) for ruler in rulers.values())
+        for each, readings in found.items():
+            if each.repeats:
+                for key in self._keys:
+                    words = re.finditer(r"\w+", self._passages[key].text)
+                    self._tokenise(key, [word.span() for word in words])
+            elif each in sure or taken.isdisjoint(field.slot for field in each.fields):
+                is_suspect = each.declared and (bool(named) or each.numbers[0] < longest)
+                finding = Finding(Place(each.place, "offsets"), readings, each in sure, is_suspect)
+                self._take(each, finding, copied)
+
+    def _take(self, offsets: Offsets, finding: Finding, copied: set[tuple[int, Any]]) -> None:
+        is_blank = offsets.numbers == [0, 0] and not any(r.quote for r in finding.readings.values())
+        is_loose = not finding.is_sure and offsets.fields[0].holder is self._cells
+        # Whatever these are, they stay right if the text's start is left alone.
+        slight = {
+            way: end
+            for way, ((start, end), *_) in finding.readings.items()
+            if is_blank or (is_loose and way.unit != "tokens" and (not start or end <= SMALL))
+        }
+        for way, end in slight.items():
+            self._labels[self._key(way.column)].append((0, end))
+        readings = {way: each for way, each in finding.readings.items() if way not in slight}
+        if is_blank or (slight and not readings):
+            return
+        if chosen := self._judged(finding._replace(readings=readings)):
+            key, (span, quote, _) = self._key(chosen.column), readings[chosen]
+            self._passages.setdefault(key, Passage(self._row.cells[key]))
+            if chosen.unit == "tokens":
+                self._tokenise(key, self._tokens(key))
+            else:
+                self._moving.append((key, offsets.fields, span))
+            if not (quote and quote.slot in copied):  # a token's own offsets label nothing
+                self._labels[key].append(span)
+
+
+def _passage(key: str, cell: Any) -> Passage:
+    listed = nested(cell)
+    is_list = isinstance(listed, list) and all(isinstance(each, str) for each in listed)
+    if is_list or isinstance(cell, list) or canonical(key) in TOKEN_COLUMNS:
+        return from_tokens(_listed(cell, "tokens"), None)
+    return from_text("" if cell is None else cell)
 
 
 def _listed(cell: Any, what: str) -> list[Any]:

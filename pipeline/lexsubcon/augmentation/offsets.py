@@ -1,32 +1,24 @@
-"""Finds character offsets in a row by the shape of its values, under any name and at any depth."""
+"""Finds the numbers in a row that may be offsets, by their shape, at any depth."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from enum import Enum
-from itertools import islice, pairwise, permutations
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise, permutations
+from typing import Any, NamedTuple
 
-from lexsubcon.augmentation.span_cells import role_of
-from lexsubcon.core.instances import Span
 from lexsubcon.io.user_tables.row import as_whole
 
+STARTS = {"start", "begin", "offset", "starts", "offsets"}
+ENDS = {"end", "stop", "ends"}
+QUOTES = ("text", "answer_text", "answer")
+SPANS = re.compile(r"(?:spans|entities|answers)\b", re.IGNORECASE)
+TWO_NUMBERS = re.compile(r"\d\D{1,20}\d")
+BRACKETED = re.compile(r"(?!.*[a-z] [a-z]+ [a-z])\s*[\[{(].*[\]})]\s*", re.DOTALL)
 MOST_NUMBERS = 12  # of one record that are paired with each other
-# Two plain columns of numbers this small, like an id and a class, often mark a word by chance.
-SMALL = 10
-COUNTS_TOKENS = re.compile("tok|word", re.IGNORECASE)
-UNREAD_OFFSETS = re.compile(r"\s*[\[{(].*?\d\D{1,20}\d", re.DOTALL)
 
 
-class Verdict(Enum):
-    SURE = "they are offsets into a text that is varied"
-    DOUBTFUL = "they may be"
-    EITHER = "they may be, but they stay right if the text's first few characters are left alone"
-    NO = "they can't be"
-
-
-@dataclass(frozen=True, eq=False)
-class Field:
+class Field(NamedTuple):
     """One value in a row's cells, which can be replaced where it stands."""
 
     name: str
@@ -37,161 +29,117 @@ class Field:
     def value(self) -> Any:
         return self.holder[self.key]
 
+    @property
+    def slot(self) -> tuple[int, Any]:
+        return id(self.holder), self.key
+
     def set(self, value: Any) -> None:
         self.holder[self.key] = type(self.value)(value)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Offsets:
     place: str  # the same in every row, like annotations.entities.start
-    verdict: Verdict
-    column: str = ""
-    span: Span = (0, 0)
-    start: Field | None = None
-    end: Field | None = None
-    quote: Field | None = None
-    words: tuple[str, ...] = ()  # the texts beside it, such as its label
+    fields: Sequence[Field]  # a start, a start and an end, or a rising list
+    words: Sequence[Field]  # the texts beside them, one of which may quote what they mark
+    declared: bool = False  # they are named as offsets, or stand in a list with a label
+    repeats: bool = False  # they count the tokens of the span beside them, by any tokenizer
+
+    @property
+    def numbers(self) -> list[int]:
+        return [as_whole(field.value) for field in self.fields]
 
 
-@dataclass(frozen=True)
-class Texts:
-    """A row's texts, by column. Offsets may count in one that is not varied."""
-
-    varied: Mapping[str, str]
-    others: Mapping[str, str]
-
-
-def find_offsets(value: Any, texts: Texts, place: str = "") -> Iterator[Offsets]:
-    if isinstance(value, str) and place and UNREAD_OFFSETS.match(value):
-        if value.rstrip()[-1] in "]})" and not re.search(r"[a-z]+ [a-z]+ [a-z]+", value):
-            yield Offsets(place, Verdict.DOUBTFUL)
-    elif isinstance(value, dict):
-        for fields in _records(value):
-            yield from _in_record(fields, texts, place)
-        for key, each in value.items():
-            yield from find_offsets(each, texts, _within(place, key))
-    elif isinstance(value, list):
-        yield from _in_list(value, texts, place)
-        for each in value:
-            yield from find_offsets(each, texts, place) if isinstance(each, list | dict) else ()
+@lru_cache(maxsize=1024)
+def role_of(name: str) -> tuple[str, str]:
+    """`start`, `end`, `text` or nothing, and the rest of the name, which start and end share."""
+    parts = re.sub(r"(?<=[a-z])(?=[A-Z])|[\s_-]+", "_", name.strip()).lower().split("_")
+    stem = "_".join(part for part in parts if part not in STARTS | ENDS)
+    if "_".join(parts) in QUOTES:
+        return "text", ""
+    return "end" if ENDS & set(parts) else "start" if STARTS & set(parts) else "", stem
 
 
-def _within(place: str, name: object) -> str:
+def within(place: str, name: object) -> str:
     return f"{place}.{name}" if place else str(name)
 
 
-def _records(value: dict[Any, Any]) -> Iterator[list[Field]]:
-    """Its plain values, and then each row of its lists that are as long as each other."""
-    yield [Field(str(key), value, key) for key in value]
-    lists = {key: each for key, each in value.items() if isinstance(each, list)}
-    for length in {len(each) for each in lists.values()}:
-        alike = {key: each for key, each in lists.items() if len(each) == length}
+def find_offsets(cells: dict[str, Any], named: Sequence[str] | None) -> Iterator[Offsets]:
+    """In the `named` columns alone, if there are any. Several are a start, an end and a text."""
+    names = {key: key for key in (cells if named is None else named) if key in cells}
+    if named and named[1:] and not all(role_of(key)[0] for key in named):
+        roles = zip(named, ("start", "end", "text"), strict=False)
+        names = {key: role for key, role in roles if key in cells}
+    return _in_dict(cells, names, "", bool(named))
+
+
+def unread_offsets(cells: dict[str, Any], named: Sequence[str] | None) -> Iterator[str]:
+    """The columns that spell offsets in a form that could not be written back, such as `3-7`."""
+    for key in cells if named is None else named:
+        if isinstance(cell := cells.get(key), str) and TWO_NUMBERS.search(cell):
+            is_named = named == [key] or key.lower() in ("spans", "entities")
+            yield from [key] * bool(is_named or BRACKETED.fullmatch(cell))
+
+
+def _inside(value: Any, place: str, named: bool) -> Iterator[Offsets]:
+    if isinstance(value, dict):
+        yield from _in_dict(value, {key: str(key) for key in value}, place, named)
+    elif isinstance(value, list):
+        yield from _in_list(value, place, named or bool(SPANS.match(place)))
+        for each in value:
+            yield from _inside(each, place, named)
+
+
+def _in_dict(value: Any, names: Mapping[Any, str], place: str, named: bool) -> Iterator[Offsets]:
+    """Its plain values are a record, and so is each row of its lists that are equally long."""
+    found = list(_in_record([Field(name, value, key) for key, name in names.items()], place))
+    lists = {names[key]: value[key] for key in names if isinstance(value[key], list)}
+    for length in sorted({len(each) for each in lists.values()}):
+        alike = {name: each for name, each in lists.items() if len(each) == length}
         for row in range(length):
-            yield [Field(str(key), each, row) for key, each in alike.items()]
+            found += _in_record([Field(name, each, row) for name, each in alike.items()], place)
+    yield from found
+    taken = {id(field.holder) for each in found if each.declared for field in each.fields}
+    for key in names:
+        if id(value[key]) not in taken:
+            yield from _inside(value[key], within(place, key), named)
 
 
-def _number(field: Field) -> int | None:
-    value = field.value
-    whole = None if isinstance(value, bool | list | dict) else as_whole(value)
-    return whole if isinstance(whole, int) and whole >= 0 else None
+def _numbers_and_words(fields: Sequence[Field]) -> tuple[list[Field], list[Field]]:
+    numbers, words = [], []
+    for field in fields:
+        value = field.value
+        if value is None or value == "" or isinstance(value, bool | list | dict):
+            continue
+        if role_of(field.name)[0] == "text" or isinstance(whole := as_whole(value), str):
+            words.append(field)
+        elif isinstance(whole, int) and whole >= 0:
+            numbers.append(field)
+    return numbers, words
 
 
-def _words(fields: list[Field]) -> list[Field]:
-    return [f for f in fields if isinstance(f.value, str) and f.value and _number(f) is None]
+def _in_record(fields: Sequence[Field], place: str) -> Iterator[Offsets]:
+    numbers, words = _numbers_and_words(fields)
+    by_role = {role_of(field.name): field for field in numbers}
+    starts = {stem: field for (role, stem), field in by_role.items() if role == "start"}
+    for stem, start in starts.items():
+        pair = [start, by_role["end", stem]] if ("end", stem) in by_role else [start]
+        repeats = "tok" in stem and any("tok" not in other for other in starts)
+        yield Offsets(within(place, start.name), pair, words, True, repeats)
+        if pair[1:]:  # or else its end may have any name
+            numbers = [field for field in numbers if field.name not in (start.name, pair[1].name)]
+    few = numbers[:MOST_NUMBERS]
+    lone = [[field] for field in few if words and role_of(field.name)[0] != "start"]
+    for each in [*permutations(few, 2), *lone]:
+        yield Offsets(within(place, " and ".join(field.name for field in each)), each, words)
 
 
-def _in_record(fields: list[Field], texts: Texts, place: str) -> Iterator[Offsets]:
-    numbers = [field for field in fields if _number(field) is not None]
-    words = [field for field in _words(fields) if field.value not in texts.varied.values()]
-    roles = {field: role_of(field.name) for field in numbers}
-    found: list[Offsets] = []
-    unused = dict.fromkeys([*numbers, *words])
-
-    def take(offsets: Offsets, *more: Field | None) -> None:
-        found.append(offsets)
-        for field in (offsets.quote, *more):
-            if field:
-                unused.pop(field, None)
-
-    for start, (role, stem) in roles.items():
-        if role == "start":
-            end = next((field for field, each in roles.items() if each == ("end", stem)), None)
-            offsets = _judge(_within(place, start.name), start, end, words, texts, True)
-            if offsets.quote and not end:  # its end may have any name
-                end = next((each for each in numbers if _number(each) == offsets.span[1]), None)
-            take(replace(offsets, end=end), start, end)
-    few = list(islice((field for field in numbers if field in unused), MOST_NUMBERS))
-    for start, end in [*permutations(few, 2), *((each, None) for each in few if words)]:
-        if start in unused and (end is None or end in unused):
-            name = _within(place, start.name + (f" and {end.name}" if end else ""))
-            offsets = _judge(name, start, end, [w for w in words if w in unused], texts, False)
-            take(offsets, *((start, end) if offsets.verdict is Verdict.SURE else ()))
-    for offsets in found:
-        # Beside characters, the same span may be counted in tokens, which keep their number.
-        in_tokens = offsets.start and COUNTS_TOKENS.search(offsets.start.name)
-        if not (in_tokens and any(e.verdict is Verdict.SURE and e is not offsets for e in found)):
-            yield offsets
-
-
-def _in_list(value: list[Any], texts: Texts, place: str) -> Iterator[Offsets]:
-    fields = [Field("", value, index) for index in range(len(value))]
-    numbers, words = [field for field in fields if _number(field) is not None], _words(fields)
-    if len(numbers) == 2 and numbers[1].key == numbers[0].key + 1:
-        yield _judge(place, numbers[0], numbers[1], words, texts, bool(words))
+def _in_list(value: list[Any], place: str, named: bool) -> Iterator[Offsets]:
+    numbers, words = _numbers_and_words([Field("", value, at) for at in range(len(value))])
+    if len(numbers) == 2 or (named and len(numbers) == 3):  # the third is a label
+        yield Offsets(place, numbers[:2], words, named or bool(words))
     elif numbers and words and len(value) <= MOST_NUMBERS:
-        for start, end in [*pairwise(numbers), *((each, None) for each in numbers)]:
-            name = f"{place}[{start.key}{f' and {end.key}' if end else ''}]"
-            yield _judge(name, start, end, words, texts, False)
-    elif len(numbers) > 2:  # perhaps where each token starts, or starts and ends by turns
-        places = [_number(field) or 0 for field in numbers]
-        rising = all(a < b for a, b in pairwise(places))
-        on_edges = any(all(_is_edge(text, at) for at in places) for text in texts.varied.values())
-        yield Offsets(place, Verdict.DOUBTFUL if rising and on_edges else Verdict.NO)
-
-
-def _judge(
-    place: str, start: Field, end: Field | None, words: list[Field], texts: Texts, declared: bool
-) -> Offsets:
-    """`declared` numbers are named start and end, or stand in a list with a label."""
-    first, last = _number(start) or 0, end and _number(end)
-    if last == first:  # a blank, which says nothing of the other rows
-        return Offsets(place, Verdict.EITHER)
-    readings: list[tuple[str, Span, Field | None]] = []
-    every = {**texts.others, **texts.varied}
-    for column, text in every.items():
-        for word in words:
-            span = (first, first + len(word.value))
-            if (
-                last in (None, span[1])
-                and text.startswith(word.value, first)
-                and text != word.value
-            ):
-                readings += [(column, span, word)] * (declared or _is_words(text, *span))
-    if not readings and last:
-        fitting = (column for column, text in every.items() if _is_words(text, first, last))
-        readings = [(column, (first, last), None) for column in fitting]
-    own = [each for each in readings if each[0] in texts.varied]
-    if not own:
-        in_range = any(first < (last or first + 1) <= len(each) for each in texts.varied.values())
-        doubtful = declared and in_range and not readings
-        return Offsets(place, Verdict.DOUBTFUL if doubtful else Verdict.NO, start=start)
-    column, span, quote = own[0]
-    alone = all(every[each[0]] == every[column] for each in readings) and len(own) == 1
-    if alone and (declared or (quote and end)):
-        beside = tuple(word.value for word in words)
-        return Offsets(place, Verdict.SURE, column, span, start, end, quote, beside)
-    if not declared and start.name and "." not in place and (first == 0 or span[1] <= SMALL):
-        return Offsets(place, Verdict.EITHER, column * (span[1] < len(every[column])), (0, span[1]))
-    return Offsets(place, Verdict.DOUBTFUL, start=start)
-
-
-def _is_edge(text: str, place: int) -> bool:
-    return place <= len(text) and not (
-        0 < place < len(text) and text[place - 1 : place + 1].isalnum()
-    )
-
-
-def _is_words(text: str, start: int, end: int) -> bool:
-    if not start < end <= len(text) or text[start].isspace() or text[end - 1].isspace():
-        return False
-    return _is_edge(text, start) and _is_edge(text, end)
+        for each in [*pairwise(numbers), *zip(numbers, strict=True)]:
+            yield Offsets(f"{place}{[field.key for field in each]}", each, words)
+    elif len(numbers) > 2:
+        yield Offsets(place, numbers, ())

@@ -28,6 +28,7 @@ class Passage:
     labelled: Sequence[Span] = ()
     tokens: Sequence[Span] | None = None  # if it has any, one is only ever replaced by one
     counts_tokens: bool = False  # whether the offsets of its changes do
+    others: Sequence[str] = ()  # the other texts of its row
 
 
 def from_example(example: Example | str) -> Passage:

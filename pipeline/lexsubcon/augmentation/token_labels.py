@@ -60,7 +60,7 @@ def token_spans(text: str, values: Sequence[Any]) -> list[Span] | None:
         if not (isinstance(token, str) and token and text.startswith(token, start)):
             return None
         spans.append((start, end := start + len(token)))
-    return spans if len(spans) > 1 and not text[end:].strip() else None
+    return spans if not text[end:].strip() else None
 
 
 def outside_tags(schema: pa.Schema) -> dict[str, str]:

@@ -1,7 +1,9 @@
 """A table and each row's draws -> the file of variants, and a summary."""
 
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 
 import pyarrow as pa
 from pydantic import TypeAdapter
@@ -27,8 +29,26 @@ def check_output(table: LabelledTable, output: UserFile) -> None:
         )
 
 
-def with_rows(table: LabelledTable, outcomes: Iterable[bytes]) -> Iterator[tuple[Row, Outcome]]:
-    return zip(table.source.rows(), map(OUTCOME.validate_json, outcomes), strict=True)
+def as_line(row: Row, outcome: Outcome) -> bytes:
+    """With a checksum of both, so that edits are never applied to another text."""
+    drawn = OUTCOME.dump_json(outcome)
+    return _checksum(row, drawn) + b" " + drawn
+
+
+def is_of(row: Row, line: bytes) -> bool:
+    checksum, _, drawn = line.rstrip(b"\n").partition(b" ")
+    return checksum == _checksum(row, drawn)
+
+
+def _checksum(row: Row, drawn: bytes) -> bytes:
+    return b"%08x" % zlib.crc32(repr(row.cells).encode() + drawn)
+
+
+def with_rows(table: LabelledTable, lines: Iterable[bytes]) -> Iterator[tuple[Row, Outcome]]:
+    for row, line in zip_longest(table.source.rows(), lines):
+        if not (row and line and is_of(row, line)):
+            raise LexSubConError(f"{table.source.file} changed during the run: run it again")
+        yield row, OUTCOME.validate_json(line.partition(b" ")[2])
 
 
 def write_variants(
@@ -45,15 +65,14 @@ def write_variants(
         for number, (row, (draws, why_none)) in enumerate(drawn, start=1):
             counts[len(draws)] += 1
             reasons[why_none] += 1
+            # With copies for the variants that it lacks, each class keeps its share of the rows.
+            written = [(), *draws, *[()] * (wanted - len(draws))] if keep_original else draws
             try:
-                labelled = table.read(row) if draws or keep_original else None
+                labelled = table.read(row) if written else None
             except LexSubConError:  # it has been reported
-                yield {**row.cells, "source_row": number, "changes": []}
-                continue
-            unchanged = [((),) * len(labelled.passages())] if labelled and keep_original else []
-            for draw in [*unchanged, *draws]:
-                assert labelled
-                cells, changes = labelled.variant(draw, guard)
+                labelled = None
+            for draw in written:
+                cells, changes = labelled.variant(draw, guard) if labelled else (row.cells, [])
                 yield {**cells, "source_row": number, "changes": changes}
 
     if output.format == "txt":
@@ -62,7 +81,8 @@ def write_variants(
         writing.write_records(records(), table.source, ADDED, output)
     variants = sum(size * rows for size, rows in counts.items())
     why = ", ".join(f"{rows} with {reason}" for reason, rows in reasons.most_common() if reason)
+    copies = f"copies: {wanted * counts.total() - variants}; " * keep_original
     return (
-        f"variants: {variants}, from {counts.total()} rows; "
+        f"variants: {variants}, from {counts.total()} rows; {copies}"
         f"rows with fewer than {wanted}: {counts.total() - counts[wanted]}; with none: {counts[0]}"
     ) + f" ({why})" * bool(why)

@@ -15,10 +15,9 @@ from lexsubcon.cli.substituter_options import (
     listed_words,
     make_substituter,
 )
-from lexsubcon.config.sections import Layout, Variation, from_arguments
+from lexsubcon.config.sections import OFFSET_UNITS, Layout, Variation, from_arguments
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.progress import Progress
-from lexsubcon.io.files import sha256
 from lexsubcon.io.user_tables.problems import Problems
 
 if TYPE_CHECKING:
@@ -33,14 +32,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--output", type=Path, metavar="FILE", required=True, help="a row for each variant")
     add("--column", action="append", metavar="NAME", help="to vary, text by default; repeatable")
     add("--variants", type=int, metavar="N", help=f"for each row, {usual.variants} by default")
-    add("--keep-original", action="store_true", help="write each row before its variants")
+    add("--keep-original", action="store_true", help="write each row too, as often as the others")
     add("--rate", type=float, metavar="P", help=f"the share of words to change ({usual.rate})")
     add("--min-score", type=float, metavar="S", help=f"the least confidence ({usual.min_score})")
     add("--seed", type=int, metavar="S", help=f"{usual.seed} by default")
     add("--protect", metavar="LIST", default="", help='words to leave alone, such as "refund,pay"')
     add("--protect-file", type=Path, metavar="FILE", help="more of them, one on each line")
     add = parser.add_argument_group("labels, to say where they are").add_argument
-    add("--spans", metavar="NAME", help="the column of character spans; '' for none")
+    add("--spans", metavar="NAME", help="the column of spans; '' for none")
+    add("--offsets", choices=OFFSET_UNITS, help="what the spans count")
     add("--tags", metavar="NAME", help="the column of the tokens' BIO tags; '' for none")
     add("--outside", metavar="TAG", help="the tag of unlabelled tokens, if not O, such as 0")
     file_options.add_file_options(parser)
@@ -82,13 +82,12 @@ def run(options: argparse.Namespace) -> int:
     if file.is_pipe or output.is_pipe:
         summary = write(drawn(0))
     else:
-        content = [sha256(file.path), file.format, file.encoding]
-        identity = [__version__, content, dict(layout), dict(variation), substituter._identity()]
-        with open_journal(output.path, identity) as journal:
+        settings = [__version__, dict(layout), dict(variation), substituter._identity()]
+        with open_journal(output.path, source, settings) as journal:
             if journal.rows:
                 logger.info("going on after row %d", journal.rows)
-            for _, outcome in drawn(journal.rows):
-                journal.add([variant_files.OUTCOME.dump_json(outcome)])
+            for row, outcome in drawn(journal.rows):
+                journal.add([variant_files.as_line(row, outcome)])
             summary = write(variant_files.with_rows(table, journal.lines()))
     if is_stream:
         file_options.report(source, problems)

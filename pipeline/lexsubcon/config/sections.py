@@ -1,7 +1,7 @@
 """The config's nested sections, and the kinds of value in them."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
@@ -136,11 +136,16 @@ class Variation(Section):
     protected: list[str] = []
 
 
+OffsetUnit = Literal["characters", "utf16", "tokens"]
+OFFSET_UNITS: tuple[str, ...] = get_args(OffsetUnit)
+
+
 class Layout(Section):
-    """Where a table has its texts and labels. None looks for the usual names, and '' for none."""
+    """Where a table has its texts and labels. None finds them by their shape, and '' for none."""
 
     columns: Annotated[list[Name], Field(min_length=1)] = ["text"]
     spans: OrNull[str] = None
+    offsets: OrNull[OffsetUnit] = None
     tags: OrNull[str] = None
     outside: OrNull[Annotated[str, Field(coerce_numbers_to_str=True)]] = None
 

@@ -8,7 +8,7 @@ import polars as pl
 
 from lexsubcon.augmentation.augmenter import Augmenter
 from lexsubcon.augmentation.labelled_table import LabelledTable
-from lexsubcon.augmentation.variant_files import OUTCOME, with_rows, write_variants
+from lexsubcon.augmentation.variant_files import as_line, with_rows, write_variants
 from lexsubcon.config import load_config
 from lexsubcon.config.sections import Layout, Variation
 from lexsubcon.core.progress import Progress
@@ -30,10 +30,10 @@ def augment(
     engine = Engine(load_config(method), job.toolkit)
     augmenter = Augmenter(engine, variation)
     first, last = job.bounds(table.source.count or 0)
-    rows = map(table.passages, islice(table.source.rows(), first, last))
+    rows = islice(table.source.rows(), first, last)
     progress, drawn = Progress(job.label, last - first), list[bytes]()
     while chunk := list(islice(rows, ROWS_PER_CHUNK)):
-        drawn += map(OUTCOME.dump_json, augmenter.draw(chunk))
+        drawn += map(as_line, chunk, augmenter.draw(list(map(table.passages, chunk))))
         progress.advance(len(chunk))
     job.write(pl.DataFrame({"draws": drawn}, {"draws": pl.Binary}))
 
