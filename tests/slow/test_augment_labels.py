@@ -331,7 +331,7 @@ def test_every_label_reads_the_same_or_the_run_stops_and_names_the_column(outcom
             assert {"house", "garden"} <= set(each["text"].split()), original
             assert each == row(each["text"]), original
             assert brought.isdisjoint(original["second"].split())
-    assert min(ends[end] for end in (*UNITS, "stopped")) > 8
+    assert min(ends[end] for end in (*UNITS, "stopped")) > 4
 
 
 @pytest.mark.parametrize("last", [11, 12])
@@ -393,6 +393,13 @@ def test_a_quote_may_be_the_whole_text_unless_its_column_is_a_copy(outcomes, tmp
     whole, part = ({"text": "the film, the food", "x": x} for x in ("the film, the food", "film"))
     assert {old for old, _ in replaced(outcomes, tmp_path, whole, part)} == {"food"}
     assert {old for old, _ in replaced(outcomes, tmp_path, whole, whole)} == {"film", "food"}
+    source = saved(tmp_path, {"text": "The film!", "clean": "the film"})
+    assert "only words that its other cells have" in write(outcomes, source, tmp_path / "o.jsonl")
+
+
+def test_a_quoted_article_stays(outcomes, tmp_path):
+    row = {"text": "It is a dog", "error": "is a"}
+    assert replaced(outcomes, tmp_path, row) == {("dog", "wee"), ("dog", "top notch")}
 
 
 @pytest.mark.parametrize(
@@ -401,6 +408,7 @@ def test_a_quote_may_be_the_whole_text_unless_its_column_is_a_copy(outcomes, tmp
         ("Some thing", {"enormous", "wee", "top notch"}),
         ("Two notches", {"enormous", "wee"}),
         ("It is wee", set()),
+        ("Some vehicles", set()),
         ("It is doubtful", set()),  # too unsure to be used, but a substitute all the same
     ],
 )

@@ -24,6 +24,7 @@ NEARBY_CHARACTERS = 60
 BAD_ROW = "a mistake"
 NOT_ENGLISH = "a text that is not English"
 NO_WORD = "no word that may be replaced"
+ALL_SHARED = "only words that its other cells have too"
 NO_SUBSTITUTE = "no substitute that is confident and close enough"
 
 
@@ -35,8 +36,13 @@ class Augmenter:
     def draw(self, rows: Sequence[Sequence[Passage]]) -> list[Outcome]:
         passages = [passage for row in rows for passage in row]
         frozen = list(map(self._eligibility.frozen, passages))
-        spans = list(map(self._eligibility.targets, passages, frozen))
-        others = [lemmas_in(each.others) for each in passages]
+        targets = list(map(self._eligibility.targets, passages, frozen))
+        others = [lemmas_in(*each.others) for each in passages]
+        # What another cell quotes, or shares with the text, stays as it is.
+        spans = [
+            [(a, b) for a, b in own if not theirs or theirs.isdisjoint(lemmas_in(each.text[a:b]))]
+            for each, own, theirs in zip(passages, targets, others, strict=True)
+        ]
         # Even an unsure substitute shows that a word is akin to one in the row's other texts.
         floors = [0 if own else self._variation.min_score for own in others]
         found = self._suggest(
@@ -54,10 +60,11 @@ class Augmenter:
         )
         variation = self._variation
         settings = (variation.variants, variation.rate, variation.seed)
-        outcomes, eligible = [], iter(spans)
+        outcomes, eligible, unshared = [], iter(targets), iter(spans)
         for row in rows:
             draws = draw_variants(row, list(islice(sites, len(row))), *settings)
-            why = NO_SUBSTITUTE if any(list(islice(eligible, len(row)))) else NO_WORD
+            why = ALL_SHARED if any(list(islice(eligible, len(row)))) else NO_WORD
+            why = NO_SUBSTITUTE if any(list(islice(unshared, len(row)))) else why
             if not draws and any(other_language(each.text) for each in row):
                 why = NOT_ENGLISH
             outcomes.append(Outcome(draws, "" if draws else why if row else BAD_ROW))
@@ -92,11 +99,10 @@ class Augmenter:
 
 def _apart(found: Suggestion, others: set[str]) -> Suggestion:
     """A label may rest on how two texts differ, so one is never drawn to or from another."""
-    theirs = others - lemmas_in([found.target])
+    if not others:
+        return found
     shared = [
-        [not theirs.isdisjoint(lemmas_in([word])) for word in each.word.split()]
-        if theirs
-        else [False]
+        [not others.isdisjoint(lemmas_in(word)) for word in each.word.split()]
         for each in found.substitutes
     ]
     kept = [each for each, words in zip(found.substitutes, shared, strict=True) if not any(words)]
@@ -116,4 +122,6 @@ def _article_edit(found: Suggestion, substitute: Substitute, start: int) -> Iter
 
 def _is_free(edit: Edit, passage: Passage, frozen: bytearray) -> bool:
     is_token = passage.tokens is None or (edit.start, edit.end) in passage.tokens
-    return is_token and not any(frozen[edit.start : edit.end])
+    article = passage.text[edit.start : edit.end].lower()
+    is_quoted = any(each[-3:].lower().split()[-1:] == [article] for each in passage.others)
+    return is_token and not is_quoted and not any(frozen[edit.start : edit.end])

@@ -48,7 +48,7 @@ class Ruler:
             end = start + len(quote := str(word.value))
             if places[1:] in ([], [end]) and self.text.startswith(quote, start):
                 fits = offsets.declared or self._is_words(start, end)
-                if fits and not self._is_itself(word):
+                if fits and word.value is not self.text:
                     return Reading((start, end), word)
         if not start < (end := places[-1]) <= len(self.text) or self._is_misquoted(offsets):
             return None
@@ -65,18 +65,16 @@ class Ruler:
         for word in offsets.words:
             parts = str(word.value).split()
             for past in (last, last + 1) if numbers[1:] else (first + len(parts),):
-                if first < past <= len(tokens) and not self._is_itself(word):
+                if first < past <= len(tokens) and word.value is not self.text:
                     span = start, tokens[past - 1][1]
                     if "".join(self.text[slice(*span)].split()) == "".join(parts):
                         return Reading(span, word)
         fits = numbers[1:] and (self._listed or is_given) and not self._is_misquoted(offsets)
         return Reading((start, end)) if fits else None
 
-    def _is_itself(self, word: Field) -> bool:
-        return word.value is self.text
-
     def _is_misquoted(self, offsets: Offsets) -> bool:
-        return any(role_of(w.name)[0] == "text" and not self._is_itself(w) for w in offsets.words)
+        quotes = (word for word in offsets.words if role_of(word.name)[0] == "text")
+        return offsets.declared and any(word.value is not self.text for word in quotes)
 
     def _is_edge(self, place: int) -> bool:
         text = self.text

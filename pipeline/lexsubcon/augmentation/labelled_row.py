@@ -13,7 +13,6 @@ from lexsubcon.augmentation.counting import Reading, Ruler
 from lexsubcon.augmentation.drawing import Draw
 from lexsubcon.augmentation.offsets import Field, Offsets, find_offsets, unread_offsets
 from lexsubcon.augmentation.passages import Edit, Passage, apply, from_text, from_tokens, tagged
-from lexsubcon.augmentation.quotes import quoted_spans, strings
 from lexsubcon.augmentation.survey import Finding, Place, UnclearLabelError, Way
 from lexsubcon.config.sections import OFFSET_UNITS
 from lexsubcon.core.errors import LexSubConError
@@ -61,19 +60,23 @@ class LabelledRow:
         self._copies: list[tuple[str, list[Field]]] = []  # lists that repeat a text as its tokens
         self._moving: list[tuple[str, Sequence[Field], Span]] = []
         self._others: list[str] = []
-        self._find_strings()
-        self._find_tags()
+        lists = list(token_labels.flat_lists(self._cells))
+        for place, fields in lists:
+            self._find_copy(place, fields)
+        self._tag()
+        for place, fields in lists if scheme.tags is None else ():
+            values = [field.value for field in fields]
+            is_list = values[1:] or isinstance(fields[0].holder, list)
+            if is_list or (values := str(values[0]).split())[1:]:
+                self._find_tags(place, values)
         self._find_offsets()
 
     def passages(self) -> list[Passage]:
-        passages = [self._passages[key] for key in self._keys]
+        texts = {key: self._passages[key].text for key in self._keys}
         return [
-            replace(
-                each,
-                labelled=[*self._labels[key], *quoted_spans(each.text, self._others)],
-                others=[*self._others, *(other.text for other in passages if other is not each)],
-            )
-            for key, each in zip(self._keys, passages, strict=True)
+            replace(self._passages[key], labelled=self._labels[key], others=others)
+            for key in self._keys
+            for others in [[*self._others, *(text for k, text in texts.items() if k != key)]]
         ]
 
     def variant(self, draw: Draw, guard: bool) -> tuple[dict[str, Any], list[dict[str, Any]]]:
@@ -126,53 +129,43 @@ class LabelledRow:
     def _tokens(self, key: str) -> Sequence[Span]:
         return Ruler(self._passages[key].text, self._passages[key].tokens).tokens
 
-    def _tokenise(self, key: str, spans: Sequence[Span]) -> None:
-        """From now on, a token of this text is only ever replaced by one token."""
+    def _tokenise(self, key: str, spans: Sequence[Span]) -> bool:
+        """From now on, one token only ever replaces one. False if it has other tokens already."""
         if self._passages[key].tokens is None:
             self._passages[key] = replace(self._passages[key], tokens=spans)
+        return self._passages[key].tokens == spans
 
-    def _find_strings(self) -> None:
+    def _find_copy(self, place: str, fields: list[Field]) -> None:
         """A list that repeats a text changes with it. All else is another text, or a quote."""
-        by_place = defaultdict(list)
-        for place, field in strings(self._cells):
-            by_place[place].append(field)
-        for place, fields in by_place.items():
-            values = [field.value for field in fields]
-            fitting = {
-                k: token_labels.token_spans(p.text, values) for k, p in self._passages.items()
-            }
-            key, spans = next(((k, s) for k, s in fitting.items() if s), ("", None))
-            way = self._judged(Finding(Place(place, "copy"), FITS if spans else {}))
-            if not spans or not (way or self._scheme.ways is None):
-                self._others += values
-            elif len(spans) > 1:
-                self._tokenise(key, spans)
-                if self._tokens(key) == spans:
-                    self._copies.append((key, fields))
-                else:
-                    self._others += values
+        values = [field.value for field in fields]
+        fitting = {k: token_labels.token_spans(p.text, values) for k, p in self._passages.items()}
+        key, spans = next(((k, s) for k, s in fitting.items() if s), ("", []))
+        is_copy = self._judged(Finding(Place(place, "copy"), FITS if spans else {}))
+        if spans[1:] and (is_copy or self._scheme.ways is None) and self._tokenise(key, spans):
+            self._copies.append((key, fields))
+        elif spans[1:] or not is_copy:
+            self._others += [each for each in values if isinstance(each, str)]
 
-    def _find_tags(self) -> None:
-        scheme = self._scheme
-        if scheme.tags:  # then the first text's changes count tokens
-            key, tokens = self._keys[0], self._tokens(self._keys[0])
-            outside = scheme.outside or scheme.outside_by_column.get(self._key(scheme.tags))
-            self._labels[key] += tagged(
-                tokens, _listed(self._row.get(scheme.tags), "tags"), outside
-            )
+    def _tag(self) -> None:
+        """With the tags that the scheme names, the first text's changes count tokens."""
+        if column := self._scheme.tags:
+            key, tokens, scheme = self._keys[0], self._tokens(self._keys[0]), self._scheme
+            outside = scheme.outside or scheme.outside_by_column.get(self._key(column))
+            self._labels[key] += tagged(tokens, _listed(self._row.get(column), "tags"), outside)
             self._passages[key] = replace(self._passages[key], tokens=tokens, counts_tokens=True)
-        for place, values in token_labels.flat_lists(self._cells) if scheme.tags is None else ():
-            is_bio = token_labels.is_bio(values)
-            if not (is_bio or token_labels.is_numbered(values)):
-                continue
-            outside = scheme.outside or scheme.outside_by_column.get(place.partition(".")[0])
-            outside = "O" if is_bio else outside
-            fitting = [key for key in self._keys if len(self._tokens(key)) == len(values)]
-            readings = FITS if fitting and (outside or len(values) > 1) else {}
-            is_label = self._judged(Finding(Place(place, "tags"), readings, bool(outside), is_bio))
-            for key in fitting if is_label or (is_bio and scheme.ways is None) else ():
-                self._tokenise(key, self._tokens(key))
-                self._labels[key] += tagged(self._tokens(key), values, outside)
+
+    def _find_tags(self, place: str, values: list[Any]) -> None:
+        scheme = self._scheme
+        if not ((is_bio := token_labels.is_bio(values)) or token_labels.is_numbered(values)):
+            return
+        outside = scheme.outside or scheme.outside_by_column.get(place.partition(".")[0])
+        outside = "O" if is_bio else outside
+        fitting = [key for key in self._keys if len(self._tokens(key)) == len(values)]
+        readings = FITS if fitting and (outside or values[1:]) else {}
+        finding = Finding(Place(place, "tags"), readings, bool(outside), is_bio)
+        for key in fitting if self._judged(finding) or (is_bio and scheme.ways is None) else ():
+            self._tokenise(key, self._tokens(key))
+            self._labels[key] += tagged(self._tokens(key), values, outside)
 
     def _find_offsets(self) -> None:
         named, unit = self._scheme.spans, self._scheme.unit

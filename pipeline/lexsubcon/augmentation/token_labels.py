@@ -2,11 +2,13 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pyarrow as pa
 
+from lexsubcon.augmentation.offsets import Field, role_of, within
 from lexsubcon.augmentation.passages import BIO_TAG
 from lexsubcon.core.instances import Span
 from lexsubcon.io.user_tables.row import as_whole
@@ -15,24 +17,20 @@ ENTITY_TAG = re.compile(r"[BIESLU][-_]\w.*")
 SPACE = re.compile(r"\s*")
 
 
-def flat_lists(value: Any, place: str = "") -> Iterator[tuple[str, list[Any]]]:
-    """Each list of plain values, with its place. Tags may also be a text with spaces."""
-    if isinstance(value, dict):
-        for key, each in value.items():
-            yield from flat_lists(each, f"{place}.{key}" if place else str(key))
-    elif isinstance(value, str):
-        if len(words := value.split()) > 1 and is_bio(words):
-            yield place, words
-    elif isinstance(value, list) and value:
-        if not any(isinstance(each, list | dict) for each in value):
-            yield place, value
-            return
-        if all(isinstance(each, dict) for each in value):  # a record for each token
-            for key in value[0]:
-                yield from flat_lists([each.get(key) for each in value], f"{place}.{key}")
-            return
-        for each in value:
-            yield from flat_lists(each, place)
+def flat_lists(value: Any, place: str = "") -> Iterator[tuple[str, list[Field]]]:
+    """Every plain value, in lists with their place. A list of records has a list for each key."""
+    groups: dict[str, list[Field]] = defaultdict(list)
+    is_records = isinstance(value, list) and all(isinstance(each, dict) for each in value)
+    for holder in value if is_records else [value]:
+        for key in holder if isinstance(holder, dict) else range(len(holder)):
+            inner = within(place, key) if isinstance(holder, dict) else place
+            if isinstance(holder[key], list | dict):
+                yield from flat_lists(holder[key], inner)
+            else:
+                groups[inner].append(Field("", holder, key))
+            if place and isinstance(key, str) and not role_of(key)[0]:  # as in {"film": "bad"}
+                groups[f"{place} keys"].append(Field("", [key], 0))
+    yield from groups.items()
 
 
 def is_bio(values: Sequence[Any]) -> bool:
@@ -69,5 +67,7 @@ def outside_tags(schema: pa.Schema) -> dict[str, str]:
         features = json.loads(schema.metadata[b"huggingface"])["info"]["features"]
     except (TypeError, KeyError, ValueError):
         return {}
-    named = ((place.partition(".")[0], names) for place, names in flat_lists(features))
+    named = (
+        (place.partition(".")[0], [f.value for f in own]) for place, own in flat_lists(features)
+    )
     return {column: str(names.index("O")) for column, names in named if "O" in names}
