@@ -209,6 +209,7 @@ def test_tokens_in_a_sheet(outcomes, tmp_path, tokens, tags, outside):
 @pytest.mark.parametrize(
     ("cells", "cause"),
     [
+        ({"text": "big", "spans": [[0, 4]]}, "0 to 4 is no span of a text of 3 characters"),
         ({"text": ["big", "dog"], "ner_tags": ["O"]}, "1 tags for 2 tokens"),
         ({"text": ["big"], "ner_tags": [0]}, "as in --outside 0"),
         ({"text": None}, "the row has no text"),
@@ -233,7 +234,6 @@ def test_labels_that_do_not_fit_are_named_by_line(tmp_path, cells, cause):
         ({"subj_start": 1, "subj_end": 2}, "subj_start"),
         ({"marks": "[6, 9, 2 ...]"}, "marks"),
         ({"spans": "6-9"}, "spans"),
-        ({"spans": [[6, 10]]}, "spans"),
         ({"entities": [{"start": 3, "end": 5}]}, "entities.start"),
         ({"spans": [{"start": 0}]}, "spans.start"),
         ({"answers": [{"text": "cat", "start": 3}]}, "answers.start"),
@@ -440,6 +440,14 @@ def test_a_row_whose_offsets_are_unlike_the_others_is_bad(tmp_path):
     rows = [{"text": TEXT, "label": [[start, start + 3, "X"]]} for start in (3, 7, 21, 90)]
     (problem,) = LabelledTable(saved(tmp_path, *rows), Layout()).problems().described()
     assert problem.startswith("line 4: the column label")
+
+
+@pytest.mark.parametrize("span", [("about 21", "24"), ("2.1E+01", "24"), ("21", "n/a")])
+def test_half_a_span_is_a_bad_row(tmp_path, span):
+    spans = [("21", "24")] * 3 + [span]
+    rows = [{"text": TEXT, "start": start, "end": end, "word": "cat"} for start, end in spans]
+    (problem,) = LabelledTable(saved(tmp_path, *rows), Layout()).problems().described()
+    assert problem.startswith("line 4: the column start")
 
 
 def test_tokens_with_offsets_follow_their_text(outcomes, tmp_path):

@@ -8,10 +8,10 @@ from dataclasses import asdict, dataclass, replace
 from itertools import product
 from typing import Any
 
-from lexsubcon.augmentation import token_labels
+from lexsubcon.augmentation import passages, token_labels
 from lexsubcon.augmentation.counting import Reading, Ruler
 from lexsubcon.augmentation.drawing import Draw
-from lexsubcon.augmentation.offsets import Field, Offsets, find_offsets, unread_offsets
+from lexsubcon.augmentation.offsets import SPANS, Field, Offsets, find_offsets, unread_offsets
 from lexsubcon.augmentation.passages import Edit, Passage, apply, from_text, from_tokens, tagged
 from lexsubcon.augmentation.survey import Finding, Place, UnclearLabelError, Way
 from lexsubcon.config.sections import OFFSET_UNITS
@@ -189,14 +189,16 @@ class LabelledRow:
         }
         taken = {field.slot for each in sure for field in each.fields}
         copied = {field.slot for _, fields in self._copies for field in fields}
-        longest = max(len(ruler.text) for ruler in rulers.values())
+        longest = max((ruler.text for ruler in rulers.values()), key=len)
         for each, readings in found.items():
             if each.repeats:
                 for key in self._keys:
                     words = re.finditer(r"\w+", self._passages[key].text)
                     self._tokenise(key, [word.span() for word in words])
             elif each in sure or taken.isdisjoint(field.slot for field in each.fields):
-                is_suspect = each.declared and (bool(named) or each.numbers[0] < longest)
+                is_suspect = each.declared and (bool(named) or each.numbers[0] < len(longest))
+                if SPANS.match(each.place) and each.declared and each.fields[1:] and not readings:
+                    passages.checked_span(each.numbers, longest)  # says more than the advice
                 finding = Finding(Place(each.place, "offsets"), readings, each in sure, is_suspect)
                 self._take(each, finding, copied)
 

@@ -128,6 +128,13 @@ def _in_record(fields: Sequence[Field], place: str) -> Iterator[Offsets]:
         yield Offsets(within(place, start.name), pair, words, True, repeats)
         if pair[1:]:  # or else its end may have any name
             numbers = [field for field in numbers if field.name not in (start.name, pair[1].name)]
+    for word in words:  # half a span, such as `about 25` to 30, fits no text
+        role, stem = role_of(word.name)
+        other = by_role.get(({"start": "end", "end": "start"}.get(role, "none"), stem))
+        if other and as_whole(other.value):
+            yield Offsets(
+                within(place, (word if role == "start" else other).name), [other], (), True
+            )
     few = numbers[:MOST_NUMBERS]
     lone = [[field] for field in few if words and role_of(field.name)[0] != "start"]
     for each in [*permutations(few, 2), *lone]:
