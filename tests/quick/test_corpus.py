@@ -64,6 +64,7 @@ def test_no_sentence_is_in_a_benchmark(lessons, benchmark_data):
             for cell in re.split(r"[\t\n]|,(?=\w+_\w+\r?\n)|(?<=[.!?]) ", text):
                 whole.add(words_of(cell))
                 runs |= runs_of(words_of(cell))
+    whole = {words for words in whole if len(words) > 2}  # shorter cells are the answers
     assert len(runs) > 100_000
     own = ((each.text, words_of(each.text)) for each in lessons)
     assert [text for text, words in own if words in whole or runs_of(words) & runs] == []
