@@ -39,6 +39,7 @@ dependencies:
       - sentence-transformers>=6.3,<7
       - sentencepiece>=0.2.3,<0.3
       - stopwordsiso>=0.7,<1
+      - threadpoolctl>=3.8,<4
       - tokenizers>=0.23,<1
       - transformers>=5.27,<6
       - vadersentiment>=3.3.2,<4

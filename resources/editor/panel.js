@@ -2,7 +2,7 @@
 import { element } from "./marks.js";
 
 const KINDS = { n: "noun", v: "verb", a: "adjective", r: "adverb" };
-const DOUBTFUL = 0.2;
+const DOUBTFUL = 0.5;
 const PREVIEWED = 70; // characters on each side
 const [word, kind, note, list, preview] = ["word", "kind", "note", "substitutes", "preview"].map((id) =>
   document.getElementById(id));

@@ -107,7 +107,7 @@ def test_the_rate_the_seed_and_the_company(draw):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Bill saw Apple in london, not twenty times", ["saw", "times"]),
+        ("We saw Apple in london, not twenty times", ["saw", "times"]),
         ("see http://big.dog/cat big@cat.org #happy @dog big_cat 3rd well-known", ["see"]),
         ("She didn't like the dog's bowl, never, and won 't", ["bowl"]),
         ('they have been "quite happy" (lately)', ["quite", "happy", "lately"]),

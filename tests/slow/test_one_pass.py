@@ -87,7 +87,8 @@ def test_a_wrapped_line_gives_the_same_words(substituter):
 def test_a_word_scores_alike_whether_or_not_the_table_has_it(substituter, monkeypatch):
     model = one_pass(substituter._loaded().toolkit)
     (prediction,) = model.predict([locate("It was a *huge* error.")])
-    listed = {word: prediction.score(word) for word in ("massive", "call off", "banana")}
+    # The table also knows how often a word was a label, and these never were.
+    listed = {word: prediction.score(word) for word in ("elephantine", "kangaroos", "salt away")}
     assert all(model.table.row(word) is not None for word in listed)
     monkeypatch.setattr(model.table, "row", lambda word: None)
     assert {word: prediction.score(word) for word in listed} == pytest.approx(listed, abs=1e-3)

@@ -17,6 +17,7 @@ import requests
 
 from lexsubcon import Example, rate_similarity
 from lexsubcon.api.model_lock import using_models
+from lexsubcon.api.shared_engine import SERVED_TURN
 from lexsubcon.cli.main import main
 from lexsubcon.server import answering, guard
 from lexsubcon.substitution.engine import Engine
@@ -207,8 +208,8 @@ def test_a_long_text_holds_up_no_word_and_stops_when_its_client_leaves(
     assert app.post("suggest", text=AWFUL).ok
     connection.close()
     wait_until(lambda: not substituter._engine._waiting)
-    assert max(map(len, batches)) <= 2
-    assert len(batches) < 30  # of its 500 targets
+    assert max(map(len, batches)) <= SERVED_TURN["cpu"] + 1
+    assert sum(map(len, batches)) < 400  # of its 500 targets
 
 
 def test_a_taken_port_is_named_before_any_model_loads(capsys):

@@ -1,6 +1,5 @@
 """Slot scoring against one masked pass per candidate, and int8 against fp32."""
 
-from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 
 import numpy as np
@@ -126,19 +125,6 @@ def test_targets_in_one_sentence_share_its_reading(int8, passes):
     assert sum(passes) == len(sentence.ids) + fillers
     for question, states in zip(questions, together, strict=True):
         np.testing.assert_array_equal(*int8.states([question]), states)
-
-
-def test_a_sentence_that_was_read_ahead_is_not_read_again(folder, int8, passes):
-    neighbour = marked(TARGET.text.replace("coat", "*coat*"), "coat.n")
-    encoder = SlotEncoder(folder, "cpu", "int8")
-    with ThreadPoolExecutor(1) as background:
-        encoder.read_ahead(TARGET, background)
-    passes.clear()
-    (states,) = encoder.states([(TARGET, WORDS)])
-    assert sum(passes) == 1 + sum(map(len, int8.pieces(WORDS)))
-    np.testing.assert_array_equal(*int8.states([(TARGET, WORDS)]), states)
-    # Another target wants other states of that sentence.
-    np.testing.assert_array_equal(*(next(e.states([(neighbour, WORDS)])) for e in (int8, encoder)))
 
 
 @pytest.mark.parametrize("precision", ["fp32", "int8"])

@@ -64,8 +64,11 @@ def test_a_name_that_opens_its_sentence_gets_no_answer(substituter):
 
 
 def test_min_score_drops_substitutes_and_then_their_targets(substituter):
-    every, sure = (substituter.suggest_all(HARD, min_score=least) for least in (None, 0.8))
-    expected = {e.target: [one for one in e.substitutes if one.confidence >= 0.8] for e in every}
+    sure_from = min(e.substitutes[0].confidence for e in substituter.suggest_all(HARD)) + 1e-6
+    every, sure = (substituter.suggest_all(HARD, min_score=least) for least in (None, sure_from))
+    expected = {
+        e.target: [one for one in e.substitutes if one.confidence >= sure_from] for e in every
+    }
     assert 0 < len(sure) < len(every)
     assert {e.target: e.substitutes for e in sure} == {k: v for k, v in expected.items() if v}
 

@@ -10,7 +10,9 @@ import sys
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from threading import Semaphore, current_thread
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from threadpoolctl import threadpool_limits
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -58,3 +60,11 @@ def side_by_side(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
         return list(map(function, items))
     with ThreadPoolExecutor(CORES.lanes + 1, WORKER) as pool:
         return list(pool.map(function, items))
+
+
+def one_blas_thread() -> Any:
+    """After each small product, NumPy's other threads would spin on the cores of the lanes.
+
+    Enter it before the lanes start, as the limit belongs to the first thread that sets it.
+    """
+    return threadpool_limits(1, "blas")

@@ -62,7 +62,7 @@ def merge_adapter(path: Path, encoder: Any) -> dict[str, Floats]:
         try:
             weight = encoder.get_submodule(name).weight
             up, down = (weight.new_tensor(arrays[f"{name}.{half}"]) for half in ("up", "down"))
-            weight.data = weight.addmm(up, down)
+            weight.addmm_(up, down)  # a copy would lie in memory beside the mapped file
         except (AttributeError, RuntimeError) as error:
             raise LexSubConError(f"{path} is no adapter for {encoder.name_or_path}") from error
     names = (name for name in arrays if name.startswith(HEAD))

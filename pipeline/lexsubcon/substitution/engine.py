@@ -11,6 +11,7 @@ import numpy as np
 from lexsubcon.config import Config
 from lexsubcon.core.instances import Instance
 from lexsubcon.core.queries import Ask, locate
+from lexsubcon.core.threads import one_blas_thread
 from lexsubcon.models.int8.session import UNPACKED_PASSES
 from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.substitution.one_pass.model import TARGETS_AT_ONCE, one_pass
@@ -28,7 +29,7 @@ from lexsubcon.substitution.wording.targets import TargetFinder
 from lexsubcon.substitution.wording.wording import Wordings
 
 WARM_UP = "She *set* {} bright lamps there."  # each with its own number, or they would share a pass
-TARGETS_IN_A_LANE = 12
+TARGETS_IN_A_LANE = 18
 EXCERPT_WORDS, QUOTED_WORDS = 60, 4  # on each side
 
 logger = logging.getLogger(__name__)
@@ -62,7 +63,8 @@ class Engine:
         is_split = self._config.is_one_pass_alone and self.toolkit.has_lanes
         turns = _in_turns(asks, TARGETS_IN_A_LANE if is_split else TARGETS_AT_ONCE)
         run = self.toolkit.map if is_split else map
-        return [each for found in run(lambda own: list(self._answer(own)), turns) for each in found]
+        with one_blas_thread():
+            return [e for found in run(lambda own: list(self._answer(own)), turns) for e in found]
 
     def _answer(self, asks: Sequence[Ask]) -> Iterator[Suggestion]:
         targets = [with_implied_pos(each.target, self.wordnet) for each in asks]

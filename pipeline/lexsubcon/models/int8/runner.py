@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexsubcon.core.threads import CORES, free_lanes, side_by_side
+from lexsubcon.core.threads import free_lanes, side_by_side
 from lexsubcon.core.vectors import Floats
 from lexsubcon.models.int8.prepared_model import PreparedModel
 from lexsubcon.models.int8.session import OpenGraph, Session
 from lexsubcon.models.sequences import HIDDEN, Batch, Collator, TokenSequence
 
 TOKENS_PER_BATCH = 128  # more would push the activations out of the CPU's cache
-TOKENS_END_TO_END = 96  # fewer, as attention then grows with the square of them all
+TOKENS_END_TO_END = 120  # fewer, as attention then grows with the square of them all
 
 
 class Context(NamedTuple):
@@ -139,7 +139,7 @@ def _end_to_end(parts: Sequence[Batch]) -> Batch:
 
 def _batches(lengths: Mapping[int, int]) -> list[list[int]]:
     """A pass reads all the weights, however short it is, so short sequences share one."""
-    most = -(-len(lengths) // CORES.lanes)
+    most = -(-len(lengths) // free_lanes())
     batches: list[list[int]] = []
     for index in sorted(lengths, key=lambda index: -lengths[index]):
         own = [lengths[each] for each in (*batches[-1], index)] if batches else []

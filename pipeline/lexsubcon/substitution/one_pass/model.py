@@ -8,6 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from lexsubcon.core.instances import Span
+from lexsubcon.core.threads import one_blas_thread
 from lexsubcon.core.vectors import Floats, log_sum_exp
 from lexsubcon.models.adapter_files import read_stored
 from lexsubcon.models.runners import open_encoder
@@ -22,7 +23,7 @@ from lexsubcon.substitution.one_pass.questions import ask, passage_around
 from lexsubcon.substitution.one_pass.table import Table
 from lexsubcon.substitution.one_pass.table_files import ROLE
 
-TARGETS_AT_ONCE, TARGETS_DECODED_AT_ONCE = 128, 16
+TARGETS_AT_ONCE, TARGETS_DECODED_AT_ONCE = 128, 32
 CALIBRATION = "calibration"
 
 
@@ -53,7 +54,8 @@ class OnePass:
         is_alone = (self._toolkit.device, self._toolkit.precision) == ("cpu", "fp32")
         size = 1 if is_alone else TARGETS_DECODED_AT_ONCE
         groups = [slice(first, first + size) for first in range(0, len(places), size)]
-        found = self._toolkit.map(lambda own: self._predict(places[own], states[own]), groups)
+        with one_blas_thread():
+            found = self._toolkit.map(lambda own: self._predict(places[own], states[own]), groups)
         return [each for group in found for each in group]
 
     def _states(self, places: Sequence[Place]) -> list[Floats]:

@@ -3,8 +3,8 @@
 from lexsubcon.lexicon.frequency import zipf
 
 HARD_BELOW = 4.5  # about 3,000 words are at least this common
-# Under this, a commoner word seldom keeps the meaning: see benchmarks/simpler.py.
-LEAST_CONFIDENCE = 0.2
+# Under this, a commoner word is more often wrong than right: see benchmarks/confidence.py.
+LEAST_CONFIDENCE = 0.5
 
 
 def is_hard(word: str) -> bool:
