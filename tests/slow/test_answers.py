@@ -192,6 +192,7 @@ def test_a_dated_word_needs_allow_offensive():
     ("text", "phrase", "first"),
     [
         ("We did it in order to save time.", "in order to", "to"),
+        ("We left due to the fact that it rained.", "due to the fact that", "because"),
         ("Prior to the launch, we met.", "Prior to", "Before"),
     ],
 )

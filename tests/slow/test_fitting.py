@@ -144,6 +144,8 @@ def test_a_word_has_its_readings(wordnet, word, reading):
         ("too *hot*", "hot.a", "warm,scalding", "cold,chilly,icy"),
         ("they *cancelled*", "cancel.v", "scrap", "cancel,canceled"),
         ("*tighten* it", "tighten.v", "fasten,secure", "loosen"),
+        ("a *well-known* café", "well-known.a", "famous", "well known"),
+        ("a *café*", "café.n", "bistro", "cafe"),
         ("my *spouse*", "spouse.n", "partner", "wife,husband"),
         ("my *wife*", "wife.n", "spouse,missus", "husband,old man"),
         ("a *mosque*", "mosque.n", "temple,masjid", "church"),

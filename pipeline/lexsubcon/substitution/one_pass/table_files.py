@@ -83,7 +83,6 @@ def _set_phrases(words: Sequence[str], forms: Forms, stored: Stored) -> Iterator
     shares = np.append(stored["shares"], TARGET)
     has_answer = (shares[:-1] == TARGET) & (shares[1:] > 0)
     for row in np.unique(stored["members"][has_answer]):
-        first, *rest = words[row].split()
-        is_verb = forms.tags[row, PARTS.index("v")].any()
-        if rest and not is_verb and not CONNECTIVES.isdisjoint([first, rest[-1]]):
+        own, is_verb = words[row].split(), forms.tags[row, PARTS.index("v")].any()
+        if len(own) > 1 and not is_verb and not CONNECTIVES.isdisjoint(own):
             yield words[row]

@@ -5,6 +5,7 @@ They are offensive words, opposites, the target itself, and words that add a gen
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 from importlib.metadata import distribution
@@ -43,7 +44,13 @@ def _own_forms(instance: Instance) -> set[str]:
     own = {instance.target, *inflection.forms(instance.lemma, instance.pos)}
     if instance.pos == "v":
         own.add(instance.lemma.split()[0])  # `call` is what is left of `call off`
-    return {respelt(each, False) for each in own}
+    return set(map(_letters, own))
+
+
+@lru_cache(maxsize=100_000)
+def _letters(word: str) -> str:
+    """The same for all its spellings, such as `well-known` and `well known`."""
+    return "".join(filter(str.isalpha, unicodedata.normalize("NFD", respelt(word, False))))
 
 
 class Screen:
@@ -63,7 +70,7 @@ class Screen:
         return self._passes(lemma, alone, word.lower())
 
     def _judge(self, lemma: str, instance: Instance, word: str) -> bool:
-        if {respelt(lemma, False), respelt(word, False)} & _own_forms(instance):
+        if {_letters(lemma), _letters(word)} & _own_forms(instance):
             return False
         if lemma in inflection.lemmas(instance.target, instance.pos):  # `pant`, for `pants`
             return False

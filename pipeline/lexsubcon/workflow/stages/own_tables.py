@@ -36,7 +36,11 @@ WORDS = pl.List(pl.String)
 ASKED: dict[str, Any] = {"given": WORDS, "typed": WORDS, "is_form_given": pl.Boolean()}
 SCHEMA = pl.Schema([*INSTANCES.items(), *ASKED.items()])
 WORDING = pl.Struct({"candidate": pl.String, "word": pl.String, "confidence": pl.Float64})
-WORDINGS = pl.Schema({"instance": pl.String, "warning": pl.String, "wordings": pl.List(WORDING)})
+WORDINGS: dict[str, Any] = {
+    "instance": pl.String,
+    "warning": pl.String,
+    "wordings": pl.List(WORDING),
+}
 
 
 def tagging(job: Job, *, only_labelled: bool, limit: int | None) -> None:
