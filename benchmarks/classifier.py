@@ -18,11 +18,13 @@ from tabulate import tabulate
 from transformers import AutoModel, AutoTokenizer
 
 from lexsubcon import Substituter
+from lexsubcon.models.device import has_bf16
 from lexsubcon.models.hub import find_model
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 ROWS_IN_CLASS, VARIANTS, REWORDED_SHARE = 5, 3, 0.3
 EPOCHS, BATCH, ENCODER_RATE, HEAD_RATE = 3, 32, 5e-5, 1e-2
+MOST_TOKENS = 28
 Predict = Callable[[Sequence[str]], np.ndarray]
 
 
@@ -37,13 +39,17 @@ def fine_tuned(texts: Sequence[str], labels: np.ndarray, seed: int) -> Predict:
     tokenizer, encoder = AutoTokenizer.from_pretrained(folder), AutoModel.from_pretrained(folder)
     head = torch.nn.Linear(encoder.config.hidden_size, labels.max() + 1)
 
+    @torch.autocast("cpu", torch.bfloat16, enabled=has_bf16("cpu"))
     def logits(some: Sequence[str]) -> torch.Tensor:
-        batch = tokenizer(list(some), padding=True, truncation=True, return_tensors="pt")
+        limit = {"truncation": True, "max_length": MOST_TOKENS}
+        batch = tokenizer(list(some), padding=True, return_tensors="pt", **limit)
         mask = batch["attention_mask"][..., None]
-        return head((encoder(**batch).last_hidden_state * mask).sum(1) / mask.sum(1))
+        return head((encoder(**batch).last_hidden_state * mask).sum(1) / mask.sum(1)).float()
 
     rates = ((encoder, ENCODER_RATE), (head, HEAD_RATE))
-    optimiser = torch.optim.AdamW([{"params": m.parameters(), "lr": lr} for m, lr in rates])
+    optimiser = torch.optim.AdamW(
+        [{"params": m.parameters(), "lr": lr} for m, lr in rates], fused=True
+    )
     batches = [rows for _ in range(EPOCHS) for rows in torch.randperm(len(texts)).split(BATCH)]
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, len(batches))
     for rows in batches:

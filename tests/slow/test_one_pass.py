@@ -19,6 +19,7 @@ from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.substitution.one_pass import labels, questions
 from lexsubcon.substitution.one_pass.calibration import calibrate
 from lexsubcon.substitution.one_pass.corpus import Lesson, from_votes, parse_lesson
+from lexsubcon.substitution.one_pass.forms import TAGS
 from lexsubcon.substitution.one_pass.model import OnePass, one_pass
 from lexsubcon.substitution.one_pass.questions import ask, passage_around
 from lexsubcon.substitution.one_pass.table import LINKS
@@ -87,9 +88,10 @@ def test_a_wrapped_line_gives_the_same_words(substituter):
 def test_a_word_scores_alike_whether_or_not_the_table_has_it(substituter, monkeypatch):
     model = one_pass(substituter._loaded().toolkit)
     (prediction,) = model.predict([locate("It was a *huge* error.")])
-    # The table also knows how often a word was a label, and these never were.
-    listed = {word: prediction.score(word) for word in ("elephantine", "kangaroos", "salt away")}
-    assert all(model.table.row(word) is not None for word in listed)
+    # The table also knows how often a word was a label, so these are some that never were.
+    popularity = model.table.vectors.floats()[:, -len(TAGS) - 1]
+    words = [model.table.names[row] for row in prediction.ranked() if not popularity[row]]
+    listed = {word: prediction.score(word) for word in (words[0], words[-1])}
     monkeypatch.setattr(model.table, "row", lambda word: None)
     assert {word: prediction.score(word) for word in listed} == pytest.approx(listed, abs=1e-3)
 
