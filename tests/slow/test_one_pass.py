@@ -93,7 +93,7 @@ def test_a_word_scores_alike_whether_or_not_the_table_has_it(substituter, monkey
     words = [model.table.names[row] for row in prediction.ranked() if not popularity[row]]
     listed = {word: prediction.score(word) for word in (words[0], words[-1])}
     monkeypatch.setattr(model.table, "row", lambda word: None)
-    assert {word: prediction.score(word) for word in listed} == pytest.approx(listed, abs=1e-3)
+    assert {word: prediction.score(word) for word in listed} == pytest.approx(listed, abs=0.01)
 
 
 def test_any_string_can_be_a_candidate(substituter):

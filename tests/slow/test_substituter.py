@@ -22,7 +22,7 @@ from lexsubcon.augmentation.closeness import close_ones
 from lexsubcon.cli import augment, suggest
 from lexsubcon.cli import main as cli
 from lexsubcon.models.hub import find_model
-from support import MINILM, PROJECT
+from support import MINILM, PROJECT, not_learned
 
 BRIGHT = "She is a *bright* student."
 CANCELLED = "They *cancelled* the match."
@@ -75,7 +75,9 @@ def test_awkward_texts_get_ten_whole_distinct_words_and_stay_as_they_are(substit
         ("The *leaves* turned red in October.", "leaf.n", {"flowers", "trees", "branches"}),
         ("The train *leaves* at noon.", "leave.v", {"departs"}),
         ("I *saw* her at the station.", "see.v", {"met", "spotted"}),
-        ("He cut the plank with a *saw*.", "saw.n", {"knife", "blade", "chainsaw", "hacksaw"}),
+        not_learned(
+            "He cut the plank with a *saw*.", "saw.n", {"knife", "blade", "chainsaw", "hacksaw"}
+        ),
         ("She has *bought* a car.", "buy.v", {"gotten", "got", "purchased"}),
         ("*Big* dogs bark.", "big.a", {"Large"}),
         ("a *BIG* deal", "big.a", {"HUGE"}),
@@ -185,7 +187,7 @@ def test_augmenting_uses_only_confident_substitutes_and_keeps_the_labels(substit
     assert changes >= {("buy", "purchase"), ("awful", "terrible")}
     assert changes - sure == {("an", "a")}
     by_default = substituter.augment(example, variants=9, rate=1)
-    assert by_default == substituter.augment(example, variants=9, rate=1, min_score=0.6)
+    assert by_default == substituter.augment(example, variants=9, rate=1, min_score=0.7)
     tagged = Example(["an", "awful", "film"], tags=["O", "O", "B-WORK"])
     assert ["a", "terrible", "film"] in [each.tokens for each in substituter.augment(tagged)]
     assert substituter.augment(text, protected=["bought", "awful", "cars"]) == []

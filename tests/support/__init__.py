@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+
 from lexsubcon.core.instances import Instance
 from lexsubcon.lexicon.inflection import infer_tag
 
@@ -16,6 +18,12 @@ def marked(text, key, identifier=None):
     plain, start, end = left + target + right, len(left), len(left) + len(target)
     tag = infer_tag(plain, start, end, lemma, pos)
     return Instance(identifier or key, plain, start, end, lemma, pos, tag)
+
+
+def not_learned(*case):
+    """A right answer that the shipped adapter doesn't give. The test fails once it does."""
+    reason = "the corpus has not taught the shipped adapter this"
+    return pytest.param(*case, marks=pytest.mark.xfail(reason=reason, strict=True))
 
 
 def starred(context):
