@@ -1,6 +1,6 @@
 """Speed and memory, as ratios to the last release: `python benchmarks/speed.py [ROWS [PART]...]`.
 
-The parts are `cold`, `warm` and `others`. The systems take turns, each in its own process, so a
+The parts are `cold`, `warm` and `plain`. The systems take turns, each in its own process, so a
 busy machine slows them all alike. The release comes from this repository's history.
 """
 
@@ -125,15 +125,9 @@ def warm(versions: Environments, rows: Rows) -> Iterator[dict]:
             yield from compared(timers, call, rows[first : (first := first + int(share * unit))])
 
 
-def others(versions: Environments, rows: Rows) -> Iterator[dict]:
-    configs = {
-        "quick": {},
-        "quick in fp32": {"precision": "full"},
-        "default": {"preset": "default"},
-        "large": {"preset": "large"},
-    }
-    with workers(versions, configs) as timers:
-        yield from compared(timers | {"the plain loop": plain_loop()}, "suggest", rows[:24])
+def plain(versions: Environments, rows: Rows) -> Iterator[dict]:
+    with workers(versions, {"quick": {}}) as timers:
+        yield from compared(timers | {"the plain loop": plain_loop()}, "suggest", rows[:12])
 
 
 def targets(count: int) -> list[dict]:
@@ -151,7 +145,7 @@ def main(count: str = "96", *parts: str) -> None:
     print(f"{allowed_threads()} threads")
     with TemporaryDirectory() as scratch:
         versions = environments(Path(scratch))
-        for part in (cold, warm, others):
+        for part in (cold, warm, plain):
             if part.__name__ in parts or not parts:
                 table = list(part(versions, rows))
                 print("", tabulate(table, "keys", "github", floatfmt=".3g"), sep="\n", flush=True)

@@ -6,6 +6,7 @@ from lexsubcon import Substituter
 from lexsubcon.augmentation.eligibility import Eligibility
 from lexsubcon.augmentation.passages import from_example
 from lexsubcon.config import load_config
+from lexsubcon.lexicon.english import other_language
 from lexsubcon.models.hub import find_model
 from lexsubcon.models.pair_classifier import PairClassifier
 from lexsubcon.substitution.wording.display import as_table
@@ -206,6 +207,11 @@ def test_a_wordy_phrase_is_found_and_replaced_whole(substituter, text, phrase, f
 @pytest.mark.parametrize("text", [not_learned("My transfer failed"), "Cancel my order please"])
 def test_a_short_message_gets_a_variant(substituter, text):
     assert substituter.augment(text)
+
+
+@pytest.mark.parametrize("text", ["he grinned shyly .", "cancel order pls", "Tomatoes ripen."])
+def test_short_english_of_rare_words_is_english(text):
+    assert other_language(text) is None
 
 
 def test_a_sentence_in_another_language_is_reported_and_never_changed(substituter):

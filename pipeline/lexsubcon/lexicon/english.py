@@ -6,11 +6,14 @@ from statistics import fmean
 import pycld2
 
 from lexsubcon.lexicon.frequency import zipf
+from lexsubcon.lexicon.function_words import FUNCTION_WORDS
+from lexsubcon.lexicon.inflection import TAGS, lemmas
 
 WORD = re.compile(r"[^\W\d_]+")
 FEWEST_WORDS = 3
 # English sentences have a mean Zipf frequency of about 5.5. The detector mistakes some short ones.
 PLAINLY_ENGLISH = 4.6
+MOSTLY_ENGLISH = 0.7  # the share of its words that the dictionary lists
 
 
 def other_language(text: str) -> str | None:
@@ -19,8 +22,11 @@ def other_language(text: str) -> str | None:
     _, _, ((name, code, _, _), *_) = pycld2.detect(" ".join(words), bestEffort=True)
     if code in ("en", "un"):
         return None
-    common = [word for word in words if not word.istitle()]  # names are of no language
-    is_foreign = (
-        len(words) >= FEWEST_WORDS and common and fmean(map(zipf, common)) < PLAINLY_ENGLISH
-    )
-    return str(name).title() if is_foreign else None
+    common = [word.lower() for word in words if not word.istitle()]  # names are of no language
+    if len(words) < FEWEST_WORDS or not common or fmean(map(zipf, common)) >= PLAINLY_ENGLISH:
+        return None
+    return None if fmean(map(_is_listed, common)) > MOSTLY_ENGLISH else str(name).title()
+
+
+def _is_listed(word: str) -> bool:
+    return word in FUNCTION_WORDS or any(lemmas(word, pos) for pos in TAGS)
