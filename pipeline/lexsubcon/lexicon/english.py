@@ -13,14 +13,14 @@ WORD = re.compile(r"[^\W\d_]+")
 FEWEST_WORDS = 3
 # English sentences have a mean Zipf frequency of about 5.5. The detector mistakes some short ones.
 PLAINLY_ENGLISH = 4.6
-MOSTLY_ENGLISH = 0.7  # the share of its words that the dictionary lists
+MOSTLY_ENGLISH = 0.8  # the share of its words that the dictionary lists
 
 
 def other_language(text: str) -> str | None:
     """Its name, such as Spanish."""
     words = WORD.findall(text)
     _, _, ((name, code, _, _), *_) = pycld2.detect(" ".join(words), bestEffort=True)
-    if code in ("en", "un"):
+    if code in ("en", "sco", "un"):  # Scots is too near to tell, and the last is unknown
         return None
     common = [word.lower() for word in words if not word.istitle()]  # names are of no language
     if len(words) < FEWEST_WORDS or not common or fmean(map(zipf, common)) >= PLAINLY_ENGLISH:
