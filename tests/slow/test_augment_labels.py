@@ -30,7 +30,7 @@ from lexsubcon.substitution.suggestions import Substitute, Suggestion
 from lexsubcon.substitution.wording.fitting import Slot
 from lexsubcon.substitution.wording.targets import TargetFinder
 
-SUBSTITUTES = {"enormous": 0.9, "wee": 0.8, "very odd": 0.7, "top notch": 0.6, "doubtful": 0.2}
+SUBSTITUTES = {"enormous": 0.9, "wee": 0.8, "very odd": 0.75, "top notch": 0.72, "doubtful": 0.2}
 WORDS = ["a", "an", "A", "big", "old", "apple", "dog", "ran", "Paris", "🦊", "(red)", "cat,", "not"]
 TEXT = "An old dog saw a big cat"
 
