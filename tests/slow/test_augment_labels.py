@@ -4,6 +4,7 @@ import csv
 import json
 import random
 import re
+from ast import literal_eval
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
@@ -188,7 +189,7 @@ def test_an_answer_follows_its_context_even_past_a_spreadsheets_apostrophe(
     rows = augmented(outcomes, source, tmp_path / "out.csv", columns=columns)
     assert len(rows) == 3
     for row in rows:
-        (start,) = json.loads(row["answers"])["answer_start"]
+        (start,) = literal_eval(row["answers"])["answer_start"]  # an unmoved span stays as written
         assert (row["context"][:2], row["context"][start:]) == ("'=", "cat")
         assert row["question"] != "Which pet?"
 
