@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 LAUNCHER := pipeline/lexsubcon/workflow/launcher.py
 
-.PHONY: install sample test test-quick lint check-slurm check-install graph
+.PHONY: install sample test test-quick lint check-gpu check-slurm check-install graph
 
 install: $(INSTALLED)
 
@@ -21,6 +21,9 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+check-gpu: $(INSTALLED)
+	HF_HUB_OFFLINE=1 $(BIN)/python tests/system/check_gpu.py $(DEVICE)
 
 check-slurm: $(INSTALLED)
 	$(BIN)/python tests/system/check_slurm.py

@@ -32,6 +32,11 @@ BINDING.read(rules)
 
 onstart:
     BINDING.check()
+    NARRATOR.open()
+
+
+onsuccess:
+    NARRATOR.close(log)
 
 
 rule all:

@@ -31,7 +31,7 @@ def _snakefile() -> dict[str, Any]:
 def graph(**overrides: Any) -> Graph:
     """The Snakefile's rules, under another config."""
     config, names = load_config(overrides), _snakefile()
-    found = Graph(Run(config, all_datasets(config)), names["WILDCARDS"])
+    found = Graph(Run(config, all_datasets(config), overrides), names["WILDCARDS"])
     found.rules = names["BINDING"].graph.rules
     return found
 

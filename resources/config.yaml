@@ -21,7 +21,16 @@ models:
   stand_ins: {}
 
 features: [proposal, gloss, sentence, validation]
-weights: {proposal: 0.05, gloss: 0.05, sentence: 1.0, validation: 0.5, one_pass: 1.0}
+weights:  # each feature's usual one
+  proposal: 0.05
+  gloss: 0.05
+  sentence: 1.0
+  validation: 0.5
+  one_pass: 1.0
+  learned: 1.0
+  trained_slot: 0.3
+  trained_proposal: 1.3
+  entailment: 0.1
 standardise: false
 ranker: null
 precision: full
@@ -66,6 +75,7 @@ adapters:
   rank: 16
   epochs: 1
   learning_rate: 4.0e-4
+  tuning_share: 0.0
 experiments:
   seeds: 5
   baseline: true

@@ -19,6 +19,7 @@ rule train_one_pass:
         rank=setting("adapters.rank"),
         epochs=setting("adapters.epochs"),
         learning_rate=setting("adapters.learning_rate"),
+        tuning_share=setting("adapters.tuning_share"),
         seed=setting("seed"),
     log:
         cached("train_one_pass", "log"),

@@ -1,4 +1,5 @@
 # The names that the other files of rules use.
+import os
 import re
 import sys
 from functools import partial
@@ -10,7 +11,7 @@ if Path(workflow.basedir, "pipeline").is_dir():
 
 from lexsubcon.benchmark.datasets.catalogue import all_datasets
 from lexsubcon.benchmark.experiments.published import published
-from lexsubcon.config import METHOD_KEYS, load_config
+from lexsubcon.config import METHOD_KEYS, load_config, paper_weights
 from lexsubcon.config.features import ONE_PASS_ROLES
 from lexsubcon.config.similarity_methods import METHODS
 from lexsubcon.core.locations import RESOURCES
@@ -39,6 +40,7 @@ from lexsubcon.workflow.planning.lookups import (
     setting,
     shards_to_merge,
 )
+from lexsubcon.workflow.planning.narration import Narrator
 from lexsubcon.workflow.planning.resources import job_resources
 from lexsubcon.workflow.planning.runs import Run
 
@@ -49,6 +51,10 @@ MANIFEST = read_manifest()
 COMMAND_LINE = read_command_line(sys.argv[1:])
 if COMMAND_LINE.starts_jobs:
     downloads.retire_stand_ins(CONFIG)
+
+if COMMAND_LINE.on_slurm and CONFIG.device != "cpu":
+    # Or conda, which finds no driver on a login node, chooses a torch for the CPU.
+    os.environ.setdefault("CONDA_OVERRIDE_CUDA", "12.9")
 
 RESULTS = str(CONFIG.results_folder)
 CACHE = str(CONFIG.cache_folder)
@@ -70,8 +76,12 @@ WILDCARDS = {
     "suffix": ["jsonl", "parquet", "csv", "tsv"],
 }
 
-GRAPH = Graph(Run(CONFIG, DATASETS), WILDCARDS)
+GRAPH = Graph(Run(CONFIG, DATASETS, config), WILDCARDS)
 BINDING = Binding(GRAPH, COMMAND_LINE.until, workflow.output_settings.dryrun)
+NARRATOR = Narrator(BINDING)
+wants_detail = workflow.output_settings.verbose or workflow.output_settings.printshellcmds
+if COMMAND_LINE.starts_jobs and not wants_detail:
+    NARRATOR.attach(logger)
 stage = BINDING.stage
 RUN_STAGE = "{params.stage} 2>&1 | tee {log:q} >&2"
 ENVIRONMENT = str(Path(workflow.basedir, "envs", "lexsubcon.yaml"))

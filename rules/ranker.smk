@@ -40,7 +40,7 @@ rule train_ranker:
         dataset=from_run("name"),
         split=from_run("dataset.training_split"),
         credit=from_run("dataset.credit"),
-        settings=from_run(lambda run: run.config.ranker_settings()),
+        settings=from_run(lambda run: run.for_ranker().config.ranker_settings()),
     log:
         result_log("train_ranker"),
     benchmark:

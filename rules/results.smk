@@ -126,6 +126,8 @@ rule metrics:
         instances=merged("instances"),
         pool=merged("pool"),
         ranking=made_by("rank"),
+        candidates=only_if(lambda run: run.scores_paper, merged("candidates")),
+        features=only_if(lambda run: run.scores_paper, merged_features()),
         predictions=from_run(prediction_files),
         ranker=given_file("ranker_file"),
         adapters=from_run("adapter_files"),
@@ -138,6 +140,7 @@ rule metrics:
         stage=stage("results.metrics"),
         scope=from_run("scope"),
         config=from_run("config.portable"),
+        paper_weights=only_if(lambda run: run.scores_paper, from_run(lambda run: paper_weights())),
     log:
         result_log("metrics"),
     localrule: True
@@ -155,6 +158,8 @@ rule gap:
         instances=merged("gap/instances"),
         pool=merged("gap/pool"),
         ranking=made_by("rank_given"),
+        candidates=only_if(lambda run: run.scores_paper, merged("gap/candidates")),
+        features=only_if(lambda run: run.scores_paper, merged_features("gap/")),
         predictions=from_run(lambda run: {"ranked": run.made_by("rank_given", "ranked")}),
         ranker=given_file("ranker_file"),
         adapters=from_run("adapter_files"),
@@ -165,6 +170,7 @@ rule gap:
         stage=stage("results.metrics", rule="gap"),
         scope=from_run("scope"),
         config=from_run("config.portable"),
+        paper_weights=only_if(lambda run: run.scores_paper, from_run(lambda run: paper_weights())),
     log:
         result_log("gap"),
     localrule: True

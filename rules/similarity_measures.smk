@@ -127,14 +127,14 @@ rule overlaps:
     input:
         pairs=made_by("word_pairs"),
         instances=made_by("pair_targets"),
-        pool=made_by("pool"),
-        learned=made_by("learned"),
         wordnet=made_by("wordnet"),
-        models=pinned("senses"),
+        models=pinned("senses", *ONE_PASS_ROLES),
+        adapters=one_pass_adapter(),
     output:
         table=cached("overlaps"),
     params:
         stage=stage("similarity_measures.overlaps"),
+        sense_method=setting("sense_method"),
         precision=setting("precision"),
     log:
         cached("overlaps", "log"),

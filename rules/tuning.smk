@@ -24,6 +24,26 @@ rule fold:
         RUN_STAGE
 
 
+rule tuning_share:
+    """Keep the instances that were left out when the one-pass adapter was trained."""
+    input:
+        instances=from_run(Run.all_instances),
+    output:
+        table=cached("tuning_share"),
+    params:
+        stage=stage("tuning.tuning_share"),
+        share=from_run("tuning_share"),
+    log:
+        cached("tuning_share", "log"),
+    localrule: True
+    resources:
+        **SMALL_JOB,
+    conda:
+        ENVIRONMENT
+    shell:
+        RUN_STAGE
+
+
 rule learned_out_of_fold:
     """Score the ranker's own training items by models that never saw their lemmas."""
     input:

@@ -1,6 +1,4 @@
-# The default with a larger proposer, and an entailment model that reorders its best five.
+# The most accurate sum: the wide pool and its ranker, beside the one-pass model.
 extends: default
-models: {trained_proposal: FacebookAI/roberta-large}
-features: [proposal, gloss, sentence, validation, learned, trained_slot, trained_proposal, entailment]
-weights: {trained_proposal: 1, entailment: 0.1}
-pool: {mix_window: null}
+features: [one_pass, learned, sentence, entailment]
+weights: {one_pass: 1, learned: 0.5, sentence: 0.05, entailment: 0.1}

@@ -1,4 +1,4 @@
 # The one-pass model alone. A feature that is added to it runs as in the default.
 extends: default
 features: [one_pass]
-weights: {sentence: 0.2}  # for when an encoder is named
+candidates: {count: 40}

@@ -9,11 +9,13 @@ function showMetrics(data, run) {
     const change = value - data.result.metrics[name];
     return cell(figure(value), ...(change ? [element("small", {}, signed(change, 2))] : []));
   });
-  const fixed = { "this run": data.result.metrics, ...data.published };
-  const rows = Object.entries(fixed).map(([system, metrics], place) => {
-    const shown = (value) => (place && value ? String(value) : figure(value));
-    return row(place ? `${system} (published)` : system, names.map((name) => cell(shown(metrics[name]))));
-  });
+  const line = (system, metrics, shown) => row(system, names.map((name) => cell(shown(metrics[name]))));
+  const asPrinted = (value) => (value ? String(value) : figure(value));
+  const rows = [
+    line("this run", data.result.metrics, figure),
+    ...(data.result.paper ? [line("this run, with the paper's candidates and weights", data.result.paper, figure)] : []),
+    ...Object.entries(data.published).map(([system, metrics]) => line(`${system} (published)`, metrics, asPrinted)),
+  ];
   byId("metrics").replaceChildren(
     headRow(["percent", ...Object.values(data.headings)]),
     element("tbody", {}, row("at the sliders' weights", live, { id: "live" }), ...rows),

@@ -9,8 +9,8 @@ from lexsubcon.workflow.code_hash import EXEMPT, code_hash, is_exempt, reached_c
 from workflow_graph import behind, graph, planned
 
 MESSAGE = "the feature {name} lacks a finite score for some candidates"
-MODEL_RULES = {"word_table", "gloss_table", "pool", "back_translation", "pairs", "finetune"}
-MODEL_RULES |= {"gloss", "sentence", "validation", "trained_slot"}
+MODEL_RULES = {"one_pass_pool", "one_pass", "pool", "back_translation", "pairs", "finetune"}
+MODEL_RULES |= {"gloss", "sentence", "validation"}
 
 
 def module_names():
@@ -22,7 +22,8 @@ def test_every_module_is_hashed_or_exempt(tmp_path):
     (table := tmp_path / "in.csv").write_text("text,gold\nA *big* dog.,large")
     files = {kind: {"en": str(table)} for kind in ("fasttext", "elmo")}
     tables = {"mine": {"table": str(table)}}
-    found = graph(preset="large", datasets=tables, augment=tables, similarity=files)
+    pair = dict.fromkeys(("trained_slot", "trained_proposal", "proposal", "gloss"), 1)
+    found = graph(preset="large", weights=pair, datasets=tables, augment=tables, similarity=files)
     targets = [
         ("report", {"dataset": "mine"}),
         ("paper_table", {"dataset": "ls07", "comparison": "gap"}),
@@ -53,13 +54,14 @@ def test_a_package_file_holds_no_code_that_the_hash_would_miss():
         ("models/loading.py", "does not load: {reason}", "is broken", set()),
         ("workflow/stages/outside.py", "of the {len(table)} instances", "instances", set()),
         ("core/instances.py", '"""A word', '# Note\n"""One word', set()),
-        ("substitution/ranking.py", "1e-9", "1e-8", {"rank"}),
+        ("substitution/ranking.py", "1e-9", "1e-8", {"rank", "metrics"}),
         ("substitution/features/gloss.py", "else 0.0", "else 0.5", {"gloss"}),
-        ("substitution/features/validation.py", "mean(0, ", "mean(-2, ", set()),
+        ("substitution/features/validation.py", "mean(0, ", "mean(-2, ", {"validation"}),
+        ("substitution/features/slot.py", "LAYER_GROUPS = 4", "LAYER_GROUPS = 2", set()),
         (
-            "substitution/features/slot.py",
-            "import numpy as np",
-            "import cupy as np",
+            "substitution/features/validation.py",
+            "import torch\n",
+            "import jax as torch\n",
             {"validation"},
         ),
         ("models/translator.py", "\nclass ", "\nprint()\nclass ", {"back_translation"}),

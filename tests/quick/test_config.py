@@ -1,4 +1,3 @@
-import shutil
 from dataclasses import replace
 
 import pytest
@@ -20,7 +19,7 @@ def test_strings_are_coerced_and_partial_sections_merge():
 
 
 def test_a_ranker_keeps_the_depth_that_it_was_built_with(tmp_path):
-    named, usual = {"ranker": str(tmp_path / "ranker.json")}, load_config({})
+    named, usual = {"ranker": str(tmp_path / "ranker.json")}, load_config({"features": ["learned"]})
     assert load_config(named).validation == usual.validation  # it is yet to be built
     stored = RankerFile.read(usual.ranker_file)
     replace(stored, settings={"validation.slot_depth": 0.25}).write(tmp_path / "ranker.json")
@@ -61,13 +60,6 @@ def test_an_encoder_brings_in_its_feature():
     assert library_config("quick", {}, {}, has_encoder=True).features == ["one_pass", "sentence"]
 
 
-def test_a_stored_one_pass_adapter_joins_the_default_beside_the_shipped_pair(tmp_path):
-    shutil.copytree(RESOURCES / "adapters/quick", tmp_path, dirs_exist_ok=True)
-    config = load_config({"adapters": {"folder": str(tmp_path)}})
-    assert (config.weights["one_pass"], config.adapter_file("one_pass").parent) == (1, tmp_path)
-    assert config.adapter_files() == load_config({}).adapter_files()
-
-
 @pytest.mark.parametrize(
     "named", [{"window": 5}, {"pool": {"noise": 1}}, {"models": {"masked_lm": "lab/other"}}]
 )
@@ -77,57 +69,40 @@ def test_a_setting_that_the_one_pass_model_never_reads_gets_a_warning(named):
     assert [each.split("'")[1].split(".")[0] for each in warnings] == list(named)
 
 
-def test_the_one_pass_adapter_is_refused_for_another_model():
-    with pytest.raises(LexSubConError, match="roberta-large, not lab/other"):
-        load_config({"models": {"one_pass": "lab/other"}}).check_one_pass_models()
+@pytest.mark.parametrize("named", [{"pool": {"mix_window": 2}}, {"adapters": {"proposals": 5}}])
+def test_so_does_one_that_only_the_wide_pool_reads(named):
+    warnings = []
+    load_config(named, warnings.append)
+    load_config({**named, "features": ["trained_proposal"]}, pytest.fail)
+    assert len(warnings) == 1
+
+
+@pytest.mark.parametrize("feature", ["one_pass", "trained_slot", "trained_proposal"])
+def test_an_adapter_is_refused_for_another_model(feature):
+    load_config(
+        {"models": {feature: f"{getattr(load_config({}).models, feature)}@main"}}
+    ).check_adapters(feature)
+    with pytest.raises(LexSubConError, match=f"adapter of {feature} is for .*, not lab/other"):
+        load_config({"models": {feature: "lab/other"}}).check_adapters(feature)
+
+
+def test_every_feature_of_the_default_counts():
+    weights = load_config({}).weights
+    assert set(weights) == {"proposal", "gloss", "sentence", "validation", "one_pass"}
+    assert min(weights.values()) > 0
+
+
+@pytest.mark.parametrize("preset", ["quick", "default", "paper-small"])
+def test_learned_brings_the_settings_of_its_ranker_into_any_preset(preset):
+    config = load_config({"preset": preset, "features": ["learned"]}, pytest.fail)
+    assert config.learns
+    assert config.ranker_settings() == RankerFile.read(config.ranker_file).settings
+    assert load_config({"preset": preset, "features": ["learned"], "window": 8}).window == 8
 
 
 def test_naming_an_outside_feature_is_enough_to_use_it():
     named = {"features": ["learned"], "outside": {"features": {"a": "a.csv", "b": "b.csv"}}}
     assert load_config({**named, "weights": {"b": 2}}).weights == {"learned": 1, "a": 1, "b": 2}
-
-
-@pytest.mark.parametrize(
-    ("models", "left"),
-    [
-        ({"slot_encoder": "lab/other"}, ["trained_proposal"]),
-        ({"masked_lm": "lab/other"}, ["trained_slot"]),
-        ({"senses": "lab/other"}, ["trained_slot"]),
-        ({"trained_slot": "lab/a", "trained_proposal": "lab/b"}, []),
-    ],
-)
-def test_an_adapter_for_another_model_is_left_out_with_a_warning(models, left):
-    warnings = []
-    config = load_config({"models": models, "weights": {"trained_slot": 2}}, warnings.append)
-    assert config.trained() == left
-    assert config.proposes == ("trained_proposal" in left)
-    assert len(warnings) == 2 - len(left)
-    assert all("is left out" in each and "not lab/" in each for each in warnings)
-
-
-def test_a_base_model_that_is_named_or_pinned_keeps_its_adapter():
-    models = {"masked_lm": "lab/other", "trained_proposal": "FacebookAI/roberta-base"}
-    models["slot_encoder"] = "sentence-transformers/all-mpnet-base-v2@main"
-    assert len(load_config({"models": models}, pytest.fail).trained()) == 2
-
-
-def test_an_outside_feature_keeps_a_name_that_we_took_later():
-    config = load_config({"outside": {"features": {"trained_proposal": "a.csv"}}})
-    assert (config.weights["trained_proposal"], config.proposes) == (1, False)
-    assert config.trained() == ["trained_slot"]
-
-
-@pytest.mark.parametrize(
-    ("weights", "weighted"),
-    [
-        ({"gloss": 1}, ["gloss"]),
-        ({"gloss": 1, "trained_slot": 1}, ["gloss", "trained_slot"]),
-        ({}, ["trained_slot", "trained_proposal"]),
-    ],
-)
-def test_turning_from_learned_to_other_features_leaves_the_trained_ones_too(weights, weighted):
-    config = load_config({"weights": {"learned": 0, **weights}})
-    assert [name for name, weight in config.weights.items() if weight] == weighted
 
 
 @pytest.mark.parametrize(
@@ -138,21 +113,22 @@ def test_turning_from_learned_to_other_features_leaves_the_trained_ones_too(weig
         ({"weights": {"glos": 1}}, "'weights': unknown feature 'glos'"),
         ({"weights": {"gloss": "nan"}}, "'weights.gloss' is 'nan'"),
         ({"weights": 3}, "'weights' is 3"),
-        ({"preset": "paper", "weights": {"learned": 1}}, "learned needs 'pool.mode' wide and"),
+        ({"pool": {"mode": "mixup"}, "weights": {"learned": 1}}, "learned needs 'pool.mode' wide"),
         ({"models": {"causal_lm": "gpt2"}}, "unknown config key 'models.causal_lm'"),
         ({"features": []}, "'features' is"),
         ({"preset": "../config"}, "unknown preset .* paper, paper-large, paper-small"),
         ({"split": "train"}, "'split' is 'train'"),
         ({"limit": 0}, "'limit' is 0"),
         ({"preset": "paper", "candidates": {"count": 99}}, "raise 'pool.proposals'"),
-        ({"validation": {"mode": "exact"}}, "learned needs 'pool.mode' wide and"),
-        ({"preset": "paper", "features": ["learned"]}, "learned needs 'pool.mode' wide and"),
-        ({"features": ["gloss", "sentence"]}, "every weight is 0"),
+        ({"preset": "large", "validation": {"mode": "exact"}}, "learned needs 'pool.mode' wide"),
+        ({"features": ["gloss"], "weights": {"gloss": 0}}, "every weight is 0"),
         ({"datasets": {"LS07": {"sentences": "a", "gold": "b"}}}, "name 'LS07' is taken"),
         ({"datasets": {"../up": {"sentences": "a", "gold": "b"}}}, "not one word"),
         ({"datasets": {"mine": {"sentences": "a"}}}, "either table, or sentences and gold"),
         ({"datasets": {"mine": {"sentences": "a", "gold": "b", "x": 1}}}, "'datasets.mine.x'"),
         ({"outside": {"features": {"gloss": "a.csv"}}}, "name 'gloss' is taken"),
+        ({"outside": {"features": {"trained_slot": "a.csv"}}}, "name 'trained_slot' is taken"),
+        ({"datasets": {"tsar2022": {"table": "a.csv"}}}, "name 'tsar2022' is taken"),
         ({"outside": {"features": {"score": "a.csv"}}}, "name 'score' is taken"),
         ({"outside": {"features": {"../up": "a.csv"}}}, "not one word"),
         ({"finetuning": {"dataset": "mine"}}, "'finetuning.dataset'"),
@@ -167,7 +143,7 @@ def test_a_mistake_gets_one_line_that_names_the_key(overrides, message):
 @pytest.mark.parametrize("pool", [{"strategy": "mask"}, {"relatives": False}, {"dropout": 0.5}])
 def test_the_wide_pool_refuses_settings_that_it_would_ignore(pool):
     with pytest.raises(LexSubConError, match=r"needs 'pool\.mode' mixup"):
-        load_config({"pool": pool})
+        load_config({"preset": "large", "pool": pool})
 
 
 def test_a_config_beyond_its_preset_gives_the_same_run():
@@ -177,7 +153,7 @@ def test_a_config_beyond_its_preset_gives_the_same_run():
         "finetuning": {"labels": {"wrong": None}},
         "datasets": {"mine": {"table": "a.csv"}},
     }
-    config = load_config({**given, "threads": 8, "window": 12})
+    config = load_config({**given, "threads": 8, "seed": 0})
     assert config.beyond_preset() == given
     outside = load_config({"outside": {"features": {"short": "a.csv"}}, "weights": {"short": 2}})
     assert load_config({**outside.beyond_preset(), "weights": outside.weights}) == outside

@@ -1,5 +1,6 @@
 """What the Snakefile's rules lead to, and which change gives which step a new key."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -22,6 +23,10 @@ def steps(preset="paper-small", **overrides):
     wanted = {"pool", "learned", "word_table", "gloss_table", *FEATURES, *TRAINING}
     found = reversed(planned("metrics", "ls07", preset=preset, **overrides))
     return {step.rule: step for step in found if step.rule in wanted}
+
+
+def wide_steps(**overrides):
+    return steps("default", features=["learned", *sorted(FEATURES)], **overrides)
 
 
 def first(rule, found):
@@ -69,17 +74,17 @@ def test_a_setting_reaches_exactly_the_steps_that_depend_on_it(overrides, expect
         ({"finetuning": {"back_translations": 5}}, {"sentence", *TRAINING}),
     ],
 )
-def test_so_it_does_in_the_default_preset(overrides, expected):
-    before = steps("default")
+def test_so_it_does_with_the_wide_pool(overrides, expected):
+    before = wide_steps()
     assert set(before) == {"pool", "learned", "word_table", "gloss_table", *FEATURES, *TRAINING}
-    assert changed(before, steps("default", **overrides)) == expected
+    assert changed(before, wide_steps(**overrides)) == expected
 
 
 def test_a_ranker_counts_by_its_content(tmp_path):
     copy = shutil.copy(RESOURCES / "ranker.json", tmp_path)
-    assert changed(steps("default"), steps("default", ranker=copy)) == set()
+    assert changed(wide_steps(), wide_steps(ranker=copy)) == set()
     Path(copy).write_text("{}")
-    assert changed(steps("default"), steps("default", ranker=copy)) >= {"learned", *FEATURES}
+    assert changed(wide_steps(), wide_steps(ranker=copy)) >= {"learned", *FEATURES}
 
 
 @pytest.mark.parametrize("preset", ["default", "paper"])
@@ -107,11 +112,39 @@ def test_the_adapter_is_trained_on_the_corpus_and_the_training_split_alone():
     assert given == set((RESOURCES / "corpus/en").glob("*.txt"))
 
 
-@pytest.mark.parametrize("feature", ["one_pass", "trained_slot"])
-def test_weights_are_not_tuned_on_what_an_adapter_was_trained_on(feature):
-    assert planned("tune", "ls07", features=["learned", feature])
-    with pytest.raises(LexSubConError, match=f"adapter of {feature} was trained on coinco"):
-        planned("tune", "coinco", features=["learned", feature])
+def test_a_weight_reruns_only_the_ranking_and_the_papers_system_shares_every_table():
+    before, after = (planned("metrics", "ls07", weights={"gloss": each}) for each in (0.3, 0.7))
+    assert {s.rule for s in after if s.key not in {e.key for e in before}} == {"rank", "metrics"}
+    assert {s.rule for s in before[0].behind - first("rank", before).behind} == {
+        "rank",
+        "merge",
+        "gold",
+    }
+
+
+def test_weights_are_tuned_on_the_share_that_the_one_pass_adapter_left_out(tmp_path):
+    shutil.copytree(RESOURCES / "adapters/quick", tmp_path, dirs_exist_ok=True)
+    record = json.loads((tmp_path / "record.json").read_text())
+
+    def tuning(dataset, share):
+        (tmp_path / "record.json").write_text(
+            json.dumps(record | {"settings": {"tuning_share": share}})
+        )
+        return planned("tune", dataset, adapters={"folder": str(tmp_path)})
+
+    found = tuning("coinco", 0.1)
+    held_out = first("tuning_share", found)
+    assert held_out.params["share"] == 0.1
+    assert all(first(rule, found).made["instances"][0] is held_out for rule in ("tune", "one_pass"))
+    assert "tuning_share" not in {step.rule for step in tuning("ls07", 0.1)}
+    with pytest.raises(LexSubConError, match="one_pass was trained on all of coinco"):
+        tuning("coinco", 0)
+
+
+def test_they_are_not_tuned_on_what_another_adapter_was_trained_on():
+    assert planned("tune", "ls07", features=["trained_slot"])
+    with pytest.raises(LexSubConError, match="trained_slot was trained on all of coinco"):
+        planned("tune", "coinco", features=["trained_slot"])
 
 
 def test_quick_runs_no_other_model_and_beside_others_it_offers_its_proposals():
@@ -128,8 +161,11 @@ def test_an_adapter_counts_by_its_content(tmp_path):
         return {rule: first(rule, found).key for rule in ("pool", "trained_slot")}
 
     shutil.copytree(RESOURCES / "adapters/default", tmp_path, dirs_exist_ok=True)
-    before = keys()
-    assert before["trained_slot"] == first("trained_slot", planned("metrics", "ls07")).key
+    before, shipped = (
+        keys(),
+        planned("metrics", "ls07", weights={"trained_slot": 1, "trained_proposal": 1}),
+    )
+    assert before["trained_slot"] == first("trained_slot", shipped).key
     (tmp_path / "trained_slot.safetensors").write_text("retrained")
     assert [before[rule] == key for rule, key in keys().items()] == [True, False]
 
@@ -169,7 +205,7 @@ def test_swords_is_scored_on_dev_unless_test_is_asked_for(asked, split):
 @pytest.mark.parametrize(
     ("table", "overrides", "cause"),
     [
-        ("in.txt", {"weights": {"sentence": 1}}, "has no fine-tuned encoder"),
+        ("in.txt", {"weights": {"sentence": 0.9}}, "has no fine-tuned encoder"),
         ("gone.txt", {}, "gone.txt"),
     ],
 )

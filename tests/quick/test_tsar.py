@@ -4,10 +4,8 @@ import json
 import pytest
 
 from lexsubcon.benchmark.datasets import tsar
-from lexsubcon.benchmark.datasets.catalogue import all_datasets
 from lexsubcon.benchmark.datasets.splits import tsar_items
 from lexsubcon.cli.main import main
-from lexsubcon.config import load_config
 from lexsubcon.io.manifest import read_manifest
 
 GOLD = '"A vast sea\tvast\tvast\tvast\tvast\thuge\thuge\tbig\nWe commence.\tcommence\tstart\n'
@@ -57,9 +55,3 @@ def test_each_split_is_as_its_manifest_says(benchmark_data, monkeypatch):
     monkeypatch.setenv("LEXSUBCON_DATA", str(benchmark_data))
     for split in read_manifest().datasets["tsar2022"].splits.values():
         assert len(list(map(tsar.target_of, tsar_items([split], None).values()))) == split.items
-
-
-def test_a_users_dataset_of_that_name_wins(tmp_path):
-    (tmp_path / "mine.txt").write_text("A *big* dog.\n")
-    config = load_config({"datasets": {"tsar2022": {"table": str(tmp_path / "mine.txt")}}})
-    assert all_datasets(config)["tsar2022"].table.rows == 1

@@ -18,6 +18,7 @@ from lexsubcon.substitution.candidates.decoys import Decoys
 from lexsubcon.substitution.method import compute_tables, rank_instances
 from support import marked
 
+CONFIG = load_config({"features": ["learned", *TRAINED_PAIR]})
 INSTANCES = [
     marked("They *cancelled* the match.", "cancel.v"),
     marked("She *bought* a car.", "buy.v"),
@@ -26,7 +27,7 @@ INSTANCES = [
 
 
 def test_a_file_that_is_no_adapter_for_the_model_is_refused(tiny, tmp_path):
-    shipped = load_config({}).adapter_files()["trained_slot"]
+    shipped = CONFIG.adapter_files()["trained_slot"]
     (tmp_path / "cut").write_bytes(shipped.read_bytes()[:9999])
     save_file({"a": np.zeros(1)}, tmp_path / "other")
     save_file({"a": np.zeros(1)}, tmp_path / "later", {"format_version": "9"})
@@ -37,7 +38,7 @@ def test_a_file_that_is_no_adapter_for_the_model_is_refused(tiny, tmp_path):
 
 
 def test_the_proposer_adds_candidates_and_leaves_the_rankers_own_as_they_were():
-    config, alone = load_config({}), load_config({"features": ["learned"]})
+    config, alone = CONFIG, load_config({"features": ["learned"]})
     toolkit = open_toolkit(config)
     new, old = (compute_tables(INSTANCES, toolkit, c, ["learned"]) for c in (config, alone))
     kept = new["candidates"]["kept"]
@@ -48,9 +49,8 @@ def test_the_proposer_adds_candidates_and_leaves_the_rankers_own_as_they_were():
 
 
 def test_a_phrase_is_not_favoured_for_holding_the_target():
-    config = load_config({})
     given = replace(INSTANCES[0], given=("cancel out", "postpone", "call off", "eat"))
-    found = compute_tables([given], open_toolkit(config), config, ["trained_proposal"])
+    found = compute_tables([given], open_toolkit(CONFIG), CONFIG, ["trained_proposal"])
     scores = dict(found["trained_proposal"]["candidate", "score"].rows())
     assert scores["postpone"] > scores["cancel out"]
     assert scores["call off"] > scores["eat"]
@@ -82,8 +82,7 @@ def test_opposites_and_words_of_the_same_stem_are_decoys(wordnet, text, key, dec
     ],
 )
 def test_the_ranking_puts_no_decoy_first(text, key, decoy):
-    config = load_config({"features": ["learned", *TRAINED_PAIR]})
-    ranked = rank_instances([marked(text, key)], open_toolkit(config), config)["candidate"]
+    ranked = rank_instances([marked(text, key)], open_toolkit(CONFIG), CONFIG)["candidate"]
     assert ranked.index_of(decoy) > 0
 
 

@@ -23,9 +23,9 @@ def words(found):
 @pytest.mark.parametrize(
     ("text", "misfits"),
     [
-        not_learned("Police have *accused* the man of stealing.", "charged"),
+        ("Police have *accused* the man of stealing.", "charged"),
         ("Tenants must *comply* with the rules.", "obey"),
-        ("Adults *suffer* from pain.", "experience"),
+        not_learned("Adults *suffer* from pain.", "experience"),
         ("It *consists* of five parts.", "is"),
         not_learned("He *allowed* us to leave.", "let"),
         ("The battery *lasts* two days.", "lives"),
@@ -54,7 +54,7 @@ def test_a_word_that_nobody_uses_there_is_not_confident(substituter, text, word)
 @pytest.mark.parametrize(
     ("text", "right", "wrong"),
     [
-        not_learned("We need to *discuss* the budget.", "talk about", "talk"),
+        ("We need to *discuss* the budget.", "talk about", "talk"),
         ("I've *sketched* a map.", "drawn", "drew"),
         ("She's *picked* a name.", "chosen", "chose"),
         ("It was reviewed and *picked*.", "chosen", "chose"),
@@ -204,7 +204,7 @@ def test_a_wordy_phrase_is_found_and_replaced_whole(substituter, text, phrase, f
     assert found[phrase][0] == first
 
 
-@pytest.mark.parametrize("text", [not_learned("My transfer failed"), "Cancel my order please"])
+@pytest.mark.parametrize("text", ["My transfer failed", "Cancel my order please"])
 def test_a_short_message_gets_a_variant(substituter, text):
     assert substituter.augment(text)
 

@@ -1,19 +1,24 @@
 """Sharing GPUs, and running out of their memory. The tests raise that error on the CPU."""
 
 import os
+import subprocess
+import sys
 from contextlib import ExitStack, contextmanager
 
 import numpy as np
 import polars as pl
 import pytest
 import torch
-from transformers import AutoModel
+from transformers import AutoModel, PreTrainedModel
 
+from lexsubcon.config import load_config
 from lexsubcon.core.errors import LexSubConError
+from lexsubcon.models import device
+from lexsubcon.models.adapters import merge_adapter
 from lexsubcon.models.batching import Batcher
 from lexsubcon.models.floating import TorchRunner
 from lexsubcon.models.gpus import VISIBLE, own_gpu
-from lexsubcon.models.loading import load_sentence_transformer
+from lexsubcon.models.loading import load_model, load_sentence_transformer
 from lexsubcon.models.masked_lm import MaskedLM
 from lexsubcon.models.pair_classifier import PairClassifier
 from lexsubcon.models.sentence_encoder import SentenceEncoder
@@ -21,7 +26,7 @@ from lexsubcon.models.sequences import TokenSequence
 from lexsubcon.models.translator import Translator
 from lexsubcon.substitution.training.finetuning import finetune
 from lexsubcon.substitution.training.loop import Schedule
-from support import marked
+from support import PROJECT, marked
 
 WORDS = ["bright", "clever", "very smart", "dull", "tall", "small", "young", "happy"]
 TEXTS = [f"a {word} boy" for word in WORDS]
@@ -145,12 +150,71 @@ def test_finetuning_goes_on_in_smaller_parts_and_learns_the_same(tiny):
     assert np.abs(in_parts - trained(0)).max() > 0.02
 
 
-def test_cudas_own_error_for_full_memory_halves_a_batch_and_no_other_error_does():
-    def run(batch, cause):
+@pytest.mark.parametrize(
+    "error",
+    [
+        torch.AcceleratorError("CUDA error: out of memory"),
+        RuntimeError("CUDA error: CUBLAS_STATUS_ALLOC_FAILED when calling `cublasCreate(handle)`"),
+        RuntimeError("cuDNN error: CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED"),
+    ],
+)
+def test_cudas_own_errors_for_full_memory_halve_a_batch_and_no_other_error_does(error):
+    def run(batch, error):
         if len(batch) > 1:
-            raise torch.AcceleratorError(f"CUDA error: {cause}")
+            raise error
         return batch
 
-    assert Batcher(8).map([1] * 4, lambda batch: run(batch, "out of memory")) == [0, 1, 2, 3]
+    assert Batcher(8).map([1] * 4, lambda batch: run(batch, error)) == [0, 1, 2, 3]
+    other = torch.AcceleratorError("CUDA error: an illegal memory access")
     with pytest.raises(torch.AcceleratorError):
-        Batcher(8).map([1] * 4, lambda batch: run(batch, "an illegal memory access"))
+        Batcher(8).map([1] * 4, lambda batch: run(batch, other))
+
+
+def test_a_lack_of_memory_for_an_adapter_is_not_blamed_on_its_file(tiny, monkeypatch):
+    def fail(*arguments):
+        raise torch.OutOfMemoryError
+
+    monkeypatch.setattr(torch.Tensor, "new_tensor", fail)
+    encoder = AutoModel.from_pretrained(tiny.encoder)
+    encoder.encoder.layer.extend([encoder.encoder.layer[0]] * 20)
+    with pytest.raises(LexSubConError, match="too little free memory for the adapter"):
+        merge_adapter(load_config({}).adapter_file("one_pass"), encoder)
+
+
+def test_no_model_may_fetch_kernels_from_the_hub(tiny, monkeypatch):
+    asked, real = [], PreTrainedModel.set_use_kernels
+
+    def note(model, wanted, *arguments, **options):
+        asked.append(wanted)
+        real(model, wanted, *arguments, **options)
+
+    monkeypatch.setenv("USE_HUB_KERNELS", "YES")
+    monkeypatch.setattr(PreTrainedModel, "set_use_kernels", note)
+    load_sentence_transformer(tiny.encoder, "cpu").train()
+    load_model(AutoModel, tiny.encoder, "cpu").train()
+    assert asked == [False, False]
+
+
+def test_on_cuda_attention_is_not_left_to_cudnn(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(device, "_has_kernels", lambda: True)
+    torch.backends.cuda.enable_cudnn_sdp(True)
+    assert device.select_device("auto", 1) == "cuda"
+    assert not torch.backends.cuda.cudnn_sdp_enabled()
+
+
+def test_a_slurm_job_that_holds_a_gpu_never_runs_on_the_cpu(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(device, "_has_driver", lambda: True)
+    assert device.select_device("auto", 1) == "cpu"
+    monkeypatch.setenv("SLURM_JOB_GPUS", "0")
+    with pytest.raises(LexSubConError, match="install its CUDA build"):
+        device.select_device("auto", 1)
+
+
+def test_the_check_for_a_gpu_passes_on_a_cpu_without_a_network():
+    command = [sys.executable, PROJECT / "tests/system/check_gpu.py", "cpu"]
+    offline = {**os.environ, "HF_HUB_OFFLINE": "1"}
+    done = subprocess.run(command, env=offline, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "ok     the default's one_pass in int8" in done.stdout

@@ -85,8 +85,8 @@ def test_elmo_gets_lower_case_tokens_with_each_word_whole():
 
 
 def test_the_overlaps_are_cosines():
-    first, second = substitute_profile("big", [("large", 0)]), substitute_profile("large", [])
-    assert substitute_overlap(first, second) == pytest.approx(0.5 / math.sqrt(1.25))
+    first = substitute_profile("big", {"large": 0, "huge": math.log(1 / 16)})
+    assert substitute_overlap(first, substitute_profile("large", {})) == pytest.approx(1 / 1.5)
     x, y = np.eye(2)
     assert sense_overlap([(x, 0.5), (y, 0.5)], [(x, 1)]) == pytest.approx(0.5**0.5)
     assert sense_overlap([], [(x, 1)]) == 0

@@ -32,9 +32,8 @@ def config(tiny):
     encoders["bert"]["english"] = str(tiny.masked_lm)
     files = {"fasttext": "fasttext.bin", "word2vec": "words.bin", "elmo": "my elmo"}
     similarity = {"methods": list(METHODS), "encoders": encoders}
-    models = dict.fromkeys(("slot_encoder", "senses"), str(tiny.encoder))
     return {
-        "models": models | {"masked_lm": str(tiny.masked_lm)},
+        "models": {"senses": str(tiny.encoder)},
         "similarity": similarity | {kind: {"en": name} for kind, name in files.items()},
     }
 
@@ -44,12 +43,7 @@ def checkout(tmp_path_factory, config):
     checkout = Checkout(tmp_path_factory.mktemp("similarity"), config)
     write_vectors(checkout.root)
     write_elmo(checkout.root / "my elmo")
-    with (
-        checkout.edited(
-            "pipeline/lexsubcon/substitution/candidates/word_table.py", "_ZIPF = 2.5", "_ZIPF = 4.2"
-        ),
-        checkout.edited("resources/sample/pairs.tsv", "We walked", "</script><b>We</b> walked"),
-    ):
+    with checkout.edited("resources/sample/pairs.tsv", "We walked", "</script><b>We</b> walked"):
         yield checkout
 
 
@@ -81,8 +75,7 @@ def test_only_the_rules_that_run_a_model_ask_for_a_gpu(first_run):
         r"^(?:local)?rule (\w+):\n(?:    .*\n)*?    resources: (.*)", first_run[0].log, re.M
     )
     asking = {name for name, resources in jobs if "gpu=1" in resources}
-    substitution = {"word_table", "pool", "validation"}
-    assert asking - substitution == {"pair_encoding", "pair_targets", "overlaps"}
+    assert asking == {"pair_encoding", "pair_targets", "overlaps"}
 
 
 def test_the_submission_files_hold_the_first_method(checkout, first_run):
@@ -171,10 +164,10 @@ def test_fewer_methods_run_no_model_and_a_missing_or_broken_file_is_named(checko
     assert json.loads((checkout.root / TARGET).read_text())["submitted"] == "a2"
 
     config = "similarity={methods: [a1-2], fasttext: {en: cut.vec}}"
-    (message,) = checkout.run(config, target=TARGET, succeeds=False).other_messages
+    (message,) = checkout.run(config, target=TARGET, succeeds=False).messages
     assert re.search(r"'similarity.fasttext': .*cut.vec is not a file", message)
     (checkout.root / "cut.vec").write_bytes((checkout.root / "words.vec").read_bytes()[:900])
-    (message,) = checkout.run(config, target=TARGET, succeeds=False).other_messages
+    (message,) = checkout.run(config, target=TARGET, succeeds=False).messages
     assert "cut.vec is not a fasttext file in text format, or is cut short" in message
 
 

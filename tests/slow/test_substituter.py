@@ -22,7 +22,7 @@ from lexsubcon.augmentation.closeness import close_ones
 from lexsubcon.cli import augment, suggest
 from lexsubcon.cli import main as cli
 from lexsubcon.models.hub import find_model
-from support import MINILM, PROJECT, not_learned
+from support import MINILM, PROJECT
 
 BRIGHT = "She is a *bright* student."
 CANCELLED = "They *cancelled* the match."
@@ -75,9 +75,7 @@ def test_awkward_texts_get_ten_whole_distinct_words_and_stay_as_they_are(substit
         ("The *leaves* turned red in October.", "leaf.n", {"flowers", "trees", "branches"}),
         ("The train *leaves* at noon.", "leave.v", {"departs"}),
         ("I *saw* her at the station.", "see.v", {"met", "spotted"}),
-        not_learned(
-            "He cut the plank with a *saw*.", "saw.n", {"knife", "blade", "chainsaw", "hacksaw"}
-        ),
+        ("He cut the plank with a *saw*.", "saw.n", {"knife", "blade", "chainsaw", "hacksaw"}),
         ("She has *bought* a car.", "buy.v", {"gotten", "got", "purchased"}),
         ("*Big* dogs bark.", "big.a", {"Large"}),
         ("a *BIG* deal", "big.a", {"HUGE"}),

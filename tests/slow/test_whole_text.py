@@ -13,7 +13,6 @@ from lexsubcon.cli import main as cli
 from lexsubcon.cli import suggest
 from lexsubcon.substitution.suggestions import whole_text_dict
 from lexsubcon.substitution.wording.targets import TargetFinder
-from support import not_learned
 
 TEXT = "🦊 Ann will look into it. The meal consists of 3 awful *big* parts."
 PIECES = ["look", "into", "up", "give", "hot", "dog", "Big", "🦊", "İ", "`", ".", "a", "lot", "\n"]
@@ -59,7 +58,7 @@ def test_each_target_gets_what_suggest_gives_it(substituter):
     assert {"comprises", "includes", "contains"} & {each.word for each in found[2].substitutes}
 
 
-@pytest.mark.parametrize("text", ["Bill saw it.", "Rose left.", not_learned("Hope is late.")])
+@pytest.mark.parametrize("text", ["Bill saw it.", "Rose left.", "Hope is late."])
 def test_a_name_that_opens_its_sentence_gets_no_answer(substituter, text):
     found = substituter.suggest_all(f"Bill them for it. {text}")
     assert [each.start for each in found if each.target.istitle()] == [0]

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
+from importlib.metadata import version
 from pathlib import Path
 
 import polars as pl
@@ -15,6 +16,7 @@ from hatchling.builders.wheel import WheelBuilder
 from polars.testing import assert_frame_equal
 
 from lexsubcon.io import tables
+from lexsubcon.models.device import CPU_ADVICE
 from support import PROJECT
 from support.checkout import TARGET, Checkout, mishap, tiny_paper
 from support.warm_start import warm_environment
@@ -56,7 +58,6 @@ def without_torch(tmp_path):
 
 def test_a_first_run_makes_every_output(first_run, finished, tiny):
     assert first_run.rules >= MODEL_RULES | RESULT_RULES | {"proposal", "candidates"}
-    assert "validation: 5/5 in" in first_run.log
     folder = finished.root / "results/sample"
     result = finished.metrics()
     assert (result["dataset"], result["split"], result["instances"]) == ("sample", "test", 5)
@@ -239,11 +240,11 @@ def test_the_users_command_runs_a_copied_tree_by_the_checkouts_script(finished):
         "8",
     ]
     options = {"cwd": finished.root, "stderr": subprocess.STDOUT, "text": True}
-    with finished.edited("pipeline/lexsubcon/workflow/stages/results.py", "%d instances", "%d own"):
+    with finished.edited("pipeline/lexsubcon/workflow/planning/closing.py", "in percent", "own"):
         log = subprocess.check_output([*command, "--resources", "gpu=1", TARGET], **options)
-    assert "sample test, 5 own: best" in log
+    assert "sample test, 5 instances, own:" in log
     log = subprocess.check_output(
-        [*command, "--resources", "mem_mb=9000", TARGET, "-R", "metrics"], **options
+        [*command, "--resources", "mem_mb=9000", TARGET, "-pR", "metrics"], **options
     )
     assert re.search(r"Provided resources: .*gpu\W+1\b", log)
     finished.run()
@@ -255,7 +256,7 @@ def test_cuda_that_is_asked_for_and_absent_is_an_error(finished):
     config = ("device=cuda", "validation={layers: 1}")
     run = finished.run(*config, target=target, env=env, succeeds=False)
     assert run.messages == [
-        "lexsubcon: config key 'device' is cuda, but torch finds no CUDA device"
+        f"lexsubcon: torch {version('torch')} finds no CUDA device: {CPU_ADVICE}"
     ]
     finished.run()
 

@@ -53,11 +53,6 @@ class Run:
     def messages(self):
         return re.findall(r"^lexsubcon: .*", self.log, re.MULTILINE)
 
-    @property
-    def other_messages(self):
-        """But for the warnings that tiny models get, as the shipped adapters don't fit them."""
-        return [each for each in self.messages if "is left out, as its adapter" not in each]
-
 
 class Checkout:
     def __init__(self, root, config):
@@ -68,15 +63,16 @@ class Checkout:
         compileall.compile_dir(root / "pipeline", quiet=1)  # or every job may compile it again
         (root / "test.yaml").write_text(yaml.safe_dump({**config, "threads": 1}))
 
-    def command(self, *config, flags=(), target=TARGET):
+    def command(self, *config, flags=(), target=TARGET, detail=True):
         command = [sys.executable, "-m", "snakemake", *target.split(), "--cores=2", *flags]
+        command += ["--printshellcmds"] * detail  # which also shows each job
         return [*command, "--configfile=test.yaml", *(["--config", *config] if config else [])]
 
-    def run(self, *config, flags=(), target=TARGET, env=None, succeeds=True):
+    def run(self, *config, flags=(), target=TARGET, env=None, succeeds=True, detail=True):
         """`succeeds=None` takes either outcome."""
         # The libraries read some variables as they are imported, so with `env` jobs start cold.
         done = subprocess.run(
-            self.command(*config, flags=flags, target=target),
+            self.command(*config, flags=flags, target=target, detail=detail),
             cwd=self.root,
             env={**os.environ, **(env or warm_environment())},
             capture_output=True,

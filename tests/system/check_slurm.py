@@ -26,9 +26,9 @@ from lexsubcon.io import tables
 LEXSUBCON = Path(sys.executable).with_name("lexsubcon")
 SHARDS = 2
 SITE = {"account": "lab", "qos": "normal", "cpu_partition": "cpu", "gpu_partition": "gpu"}
-SHARDED_GPU_RULES = {"pool", "gloss", "sentence", "validation"}
-GPU_RULES = SHARDED_GPU_RULES | {"word_table", "back_translation", "pairs", "finetune"}
-CPU_RULES = {"proposal", "learned"}
+SHARDED_GPU_RULES = {"pool", "gloss", "sentence", "validation", "one_pass_pool", "one_pass"}
+GPU_RULES = SHARDED_GPU_RULES | {"back_translation", "pairs", "finetune"}
+CPU_RULES = {"proposal"}
 # Besides the profile: there is no accounting database to ask, and these jobs are short.
 FLAGS = ["--slurm-status-command=squeue", "--slurm-init-seconds-before-status-checks=2"]
 # The spaces, braces and quotes must survive sbatch and srun.
@@ -101,7 +101,7 @@ def check_cluster(local, cluster):
 
     assert submit(cluster, "gpus", "--forcerun=validation").wait() == 0
     by_gpus = jobs()[len(by_gres) :]
-    assert {job["rule"] for job in by_gpus} == {"validation", "learned"}, by_gpus
+    assert {job["rule"] for job in by_gpus} == {"validation"}, by_gpus
     check_requests(by_gpus, "TresPerJob")
     check_same(local, cluster)
 

@@ -34,7 +34,7 @@ logger = logging.getLogger(__name__)
 def open_toolkit(config: Config, encoder: Path | None = None) -> Toolkit:
     """Downloads and builds what is missing. With nothing missing it needs no network."""
     device = library_device(config)
-    config.check_one_pass_models()
+    config.check_adapters(ONE_PASS, *config.trained())
     pin_files = {role: _pinned_role(config, role) for role in config.hub_roles()}
     pins = {role: read_pins(path)[role] for role, path in pin_files.items()}
     folders = {role: pin.folder() for role, pin in pins.items()}
@@ -71,7 +71,7 @@ def open_toolkit(config: Config, encoder: Path | None = None) -> Toolkit:
 
 def tagged_table(config: Config, table: Path, limit: int | None) -> pl.DataFrame:
     """A user's table as the workflow reads it: the gold's lemmas depend on each target's form."""
-    config.check_one_pass_models()
+    config.check_adapters(ONE_PASS)
     pins = {role: _pinned_role(config, role) for role in ONE_PASS_ROLES}
     for role, path in pins.items():
         read_pins(path)[role].folder()

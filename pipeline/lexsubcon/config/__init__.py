@@ -12,14 +12,16 @@ from pydantic import Field, FiniteFloat, ValidationError, model_validator
 
 from lexsubcon.config import sections
 from lexsubcon.config.adapters import ONE_PASS, RECORD, TRAINED_PAIR, AdapterRecord
-from lexsubcon.config.features import FEATURES, ONE_PASS_ROLES, SLOT_VALIDATION, Feature
-from lexsubcon.config.sections import Count, Name, OrNull, Section, require
-from lexsubcon.config.settling import (
-    features_named,
-    with_named_bases,
-    with_rankers_depth,
-    with_usable_features,
+from lexsubcon.config.features import (
+    FEATURES,
+    ONE_PASS_ROLES,
+    PAPER_FEATURES,
+    SLOT_VALIDATION,
+    WIDE_FEATURES,
+    Feature,
 )
+from lexsubcon.config.sections import Count, Name, OrNull, Section, require
+from lexsubcon.config.settling import features_named, with_listed_weights, with_rankers_depth
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.core.locations import RESOURCES, read_resource
 from lexsubcon.io.manifest import read_manifest
@@ -41,15 +43,20 @@ RANKER_KEYS = (
     "candidates.count",
     "validation.slot_depth",
 )
+# The keys that the one-pass model never reads, and those that only the wide pool and the slot do.
 OTHER_FEATURES_KEYS = re.compile(
-    r"window|sense_method|ranker|adapters\.proposals|(pool|proposal|gloss|validation)\..*"
+    r"window|sense_method|adapters\.proposals|(pool|proposal|gloss|validation)\..*"
     r"|candidates\.(?!count).*|models\.(?!one_pass|stand_ins).*"
+)
+WIDE_KEYS = re.compile(
+    r"adapters\.proposals|pool\.mix_window|validation\.slot_depth"
+    r"|models\.(slot_encoder|trained_.*|entailment)"
 )
 # The tables that a feature's stands beside, and the ranking's other columns.
 TAKEN_NAMES = (
     *("instances", "pool", "candidates", "finetuned_encoder", "gloss_table", "ranker", "table"),
     *("instance", "candidate", "word", "source", "score", "rank", "row", "confidence"),
-    *("kept", "given", "prune_score", "clues", "wordnet"),
+    *("kept", "given", "in_paper", "prune_score", "clues", "wordnet"),
 )
 # The wide pool has no such choices, so there they keep these values.
 MIXUP_POOL_ONLY = {"strategy": "mixup", "dropout": 0.3, "relatives": True}
@@ -94,8 +101,7 @@ class Config(Section):
     @model_validator(mode="after")
     def _check_across_keys(self) -> Self:
         for name in self.outside.features:
-            is_ours = name in (*FEATURES, *TAKEN_NAMES) and name not in TRAINED_PAIR  # theirs wins
-            if is_ours or not re.fullmatch(r"[A-Za-z]\w*", name):
+            if name in (*FEATURES, *TAKEN_NAMES) or not re.fullmatch(r"[A-Za-z]\w*", name):
                 raise LexSubConError(
                     f"config key 'outside.features': the name {name!r} is taken, or is not one word"
                 )
@@ -107,8 +113,7 @@ class Config(Section):
                     f"config key '{key}': unknown feature",
                 )
         bundled = list(read_manifest().datasets)
-        # Users could already give that name to their own data, which then wins.
-        taken = {*bundled, *read_manifest().similarity, "cache"} - {"tsar2022"}
+        taken = {*bundled, *read_manifest().similarity, "cache"}
         for name, files in self.datasets.items():
             if set(files.model_dump(exclude_none=True)) not in ({"table"}, {"sentences", "gold"}):
                 raise LexSubConError(
@@ -120,12 +125,6 @@ class Config(Section):
                     raise LexSubConError(
                         f"config key '{key}': the name {name!r} is taken, or is not one word"
                     )
-        for name in ("learned", *self.trained(), "entailment"):
-            if name in self.features and not self.learns:
-                raise LexSubConError(
-                    f"the feature {name} needs 'pool.mode' wide and 'validation.mode' slot: "
-                    "set those, or take it out of 'features' and give the others 'weights'"
-                )
         if self.finetuning.dataset is not None:
             datasets = [*bundled, *self.datasets]
             require(self.finetuning.dataset, datasets, "config key 'finetuning.dataset': unknown")
@@ -173,12 +172,17 @@ class Config(Section):
     @property
     def proposes(self) -> bool:
         """Whether the trained proposer runs, in the pool's stage."""
-        wanted = self.adapters.proposals > 0 or "trained_proposal" in self.trained()
-        return wanted and self.pool.mode == "wide" and not self.is_one_pass_alone
+        return "trained_proposal" in self.features
+
+    @property
+    def has_papers_tables(self) -> bool:
+        """Whether the paper's system can be scored from what this config computes."""
+        modes = (self.pool.mode, self.validation.mode)
+        return modes == ("mixup", "exact") and set(PAPER_FEATURES) <= set(self.features)
 
     def trained(self) -> list[str]:
         """Those of the trained pair that are listed."""
-        return [n for n in TRAINED_PAIR if n in self.features and n not in self.outside.features]
+        return [name for name in TRAINED_PAIR if name in self.features]
 
     def stored_features(self) -> list[str]:
         """Those whose adapters are in `adapters.folder`, or will be once it is trained."""
@@ -189,32 +193,29 @@ class Config(Section):
 
     def adapter_file(self, feature: str) -> Path:
         """Its record lies beside it."""
-        shipped = (
-            "quick" if feature == ONE_PASS else "large" if self.preset == "large" else "default"
-        )
-        folder = RESOURCES / "adapters" / shipped
+        folder = RESOURCES / "adapters" / ("quick" if feature == ONE_PASS else "default")
         if self.adapters.folder and feature in self.stored_features():
             folder = Path(self.adapters.folder).expanduser()
         return folder / f"{feature}.safetensors"
 
     def adapter_files(self) -> dict[str, Path]:
         """Those of the trained pair that are used, with their record."""
-        names = sorted({*self.trained(), *["trained_proposal"] * self.proposes})
-        found = {name: self.adapter_file(name) for name in names}
-        return found and {**found, "record": found[names[0]].with_name(RECORD)}
+        found = {name: self.adapter_file(name) for name in self.trained()}
+        return found and {**found, "record": found[self.trained()[0]].with_name(RECORD)}
 
     def one_pass_files(self) -> dict[str, Path]:
         adapter = self.adapter_file(ONE_PASS)
         return {ONE_PASS: adapter, f"{ONE_PASS}_record": adapter.with_name(RECORD)}
 
-    def check_one_pass_models(self) -> None:
+    def check_adapters(self, *features: str) -> None:
         """Not when the config is read, as training an adapter for other models is no mistake."""
-        record = AdapterRecord.read(self.adapter_file(ONE_PASS).with_name(RECORD))
-        if others := record.other_models(ONE_PASS, self.models.model_dump().__getitem__):
-            raise LexSubConError(
-                f"the one-pass adapter is for {'; '.join(others)}: name its models under 'models', "
-                "or an adapter for these as 'adapters.folder'"
-            )
+        for name in features:
+            record = AdapterRecord.read(self.adapter_file(name).with_name(RECORD))
+            if others := record.other_models(name, self.models.model_dump().__getitem__):
+                raise LexSubConError(
+                    f"the adapter of {name} is for {'; '.join(others)}: name its models under "
+                    "'models', or an adapter for these as 'adapters.folder'"
+                )
 
     def adapter_settings(self) -> dict[str, Any]:
         return {**self.adapters.model_dump(exclude={"folder", "proposals"}), "seed": self.seed}
@@ -232,8 +233,8 @@ class Config(Section):
 
     def declared_features(self) -> dict[str, Feature]:
         """Every feature, listed or not, each after those that it reads."""
-        ours = {name: each for name, each in FEATURES.items() if name not in self.outside.features}
-        return ours | ({"validation": SLOT_VALIDATION} if self.validation.mode == "slot" else {})
+        is_slot = self.validation.mode == "slot"
+        return FEATURES | ({"validation": SLOT_VALIDATION} if is_slot else {})
 
     def feature_meanings(self) -> dict[str, str]:
         declared = self.declared_features()
@@ -289,36 +290,54 @@ def load_config(
     overrides: Mapping[str, Any],
     warn: Callable[[str], object] = lambda message: None,
     has_encoder: bool = False,
+    for_ranker: bool = False,
 ) -> Config:
     defaults = _read_yaml("config.yaml")
     preset = str(overrides.get("preset", defaults["preset"]))
     presets = sorted(path.stem for path in (RESOURCES / "presets").glob("*.yaml"))
     require(preset, presets, "config key 'preset': unknown preset")
     known = _merge(defaults, _read_preset(preset))
-    try:
-        given = Config.model_validate(_merge(known, overrides)).model_dump()
-        features = features_named(Config(**given), overrides, has_encoder)
-        config = Config.model_validate(given | {"features": features})
-    except ValidationError as error:
-        problems = (_explain(problem, known) for problem in error.errors())
-        raise LexSubConError("; ".join(problems)) from error
-    config = with_named_bases(config, known["models"], overrides.get("models", {}))
+    config = _validated(known, overrides)
+    changed = _differences(config.model_dump(), known)
+    features = features_named(config, overrides, has_encoder)
+    wide = [name for name in features if name in WIDE_FEATURES]
+    if (wide or config.ranker or for_ranker) and not config.learns:
+        config = _validated(_merge(known, _read_yaml("wide.yaml")), overrides)
+    if wide and not config.learns:
+        raise LexSubConError(
+            f"the feature {wide[0]} needs 'pool.mode' wide and 'validation.mode' slot: "
+            "leave those keys out, or take it out of 'features'"
+        )
+    config = with_listed_weights(config.model_copy(update={"features": features}))
     config = with_rankers_depth(config, overrides.get("validation", {}))
-    config = with_usable_features(config, overrides.get("weights", {}), warn)
-    if config.is_one_pass_alone:
-        for key in _unread_keys(_differences(given, known)):
-            warn(f"config key '{key}' is for other features than one_pass, and none is listed")
+    for key in _unread_keys(config, changed):
+        warn(f"config key '{key}' is read by none of the features {', '.join(config.features)}")
     return config
 
 
-def _unread_keys(changed: Mapping[str, Any]) -> list[str]:
-    """Of the keys that differ from the preset's, those that the one-pass model never reads."""
+def paper_weights() -> dict[str, float]:
+    return {name: _read_yaml("config.yaml")["weights"][name] for name in PAPER_FEATURES}
+
+
+def _validated(known: Mapping[str, Any], overrides: Mapping[str, Any]) -> Config:
+    try:
+        return Config.model_validate(_merge(known, overrides))
+    except ValidationError as error:
+        problems = (_explain(problem, known) for problem in error.errors())
+        raise LexSubConError("; ".join(problems)) from error
+
+
+def _unread_keys(config: Config, changed: Mapping[str, Any]) -> list[str]:
+    """`changed` has the keys that differ from the preset's."""
     keys = [
         f"{key}.{inner}".rstrip(".")
         for key, value in changed.items()
         for inner in (value if isinstance(value, Mapping) else [""])
     ]
-    return [key for key in keys if OTHER_FEATURES_KEYS.fullmatch(key)]
+    if config.is_one_pass_alone:
+        return [key for key in keys if OTHER_FEATURES_KEYS.fullmatch(key) or key == "ranker"]
+    is_narrow = config.pool.mode == "mixup" and config.validation.mode == "exact"
+    return [key for key in keys if is_narrow and WIDE_KEYS.fullmatch(key)]
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The record in a folder of adapters, and which of their features a config can use."""
+"""The record in a folder of adapters."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -13,8 +13,6 @@ RECORD = "record.json"
 # The features that have an adapter. Each is also the role of its base model.
 ONE_PASS = "one_pass"
 TRAINED_PAIR = ("trained_slot", "trained_proposal")  # they share a folder, and are only scored
-# A config that names another model for one of these roles means it for that feature too.
-SAME_KIND = {"trained_slot": "slot_encoder", "trained_proposal": "masked_lm"}
 
 
 class AdapterRecord(BaseModel):

@@ -6,6 +6,9 @@ A test holds the two together. Modules are named as strings, so this loads no mo
 from dataclasses import dataclass
 
 ONE_PASS_ROLES = ("one_pass", "one_pass_words")
+PAPER_FEATURES = ("proposal", "gloss", "sentence", "validation")
+# Listing one of these brings in resources/wide.yaml.
+WIDE_FEATURES = ("learned", "trained_slot", "trained_proposal", "entailment")
 
 
 @dataclass(frozen=True)

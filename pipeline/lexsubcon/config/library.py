@@ -33,7 +33,8 @@ def library_config(
 def augmenting_config(config: Config) -> Config:
     """For the workflow's `augment`. Outside features know nothing of its texts."""
     weights = {name: w for name, w in config.weights.items() if name in config.declared_features()}
-    if weights.get("sentence"):
+    usual = load_config({"preset": config.preset}).weights.get("sentence")
+    if weights.pop("sentence", 0) not in (0, usual) or not any(weights.values()):
         raise LexSubConError("config key 'augment' has no fine-tuned encoder: weigh sentence 0")
     return _with_weighted_features(config, weights)
 

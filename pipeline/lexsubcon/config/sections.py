@@ -79,7 +79,7 @@ class Gloss(Section):
 class Validation(Section):
     mode: Literal["exact", "slot"]
     layers: Count
-    skip_layers: Annotated[int, Field(ge=0)]
+    skip_layers: Annotated[int, Field(ge=0)] | Annotated[float, Field(gt=0, lt=1)]
     target_weight: OrNull[Share]
     slot_depth: Annotated[float, Field(gt=0, le=1)]
 
@@ -111,6 +111,7 @@ class Adapters(Section):
     rank: Count
     epochs: Count
     learning_rate: Annotated[float, Field(gt=0)]
+    tuning_share: Annotated[float, Field(ge=0, lt=1)]
 
 
 class OwnDataset(Section):

@@ -25,7 +25,8 @@ class Progress:
         now = time.monotonic()
         if self._total is None:  # a stream, whose answers show how far it is
             return
-        if now - self._shown >= SECONDS_BETWEEN_LINES or self.done >= self._total:
+        is_last = self.done >= self._total and self._shown > self._started  # quick work is silent
+        if now - self._shown >= SECONDS_BETWEEN_LINES or is_last:
             self._shown = now
             layout = "{desc}: {n}/{total} in {elapsed}, {remaining} left"
             logger.info(

@@ -7,7 +7,7 @@ import polars as pl
 
 from lexsubcon.core.instances import Instance
 
-OFFERED_PROPOSALS = 20
+OFFERED_PROPOSALS = 15
 INSTANCES = pl.Schema(
     {
         "instance": pl.String(),

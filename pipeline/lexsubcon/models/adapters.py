@@ -7,9 +7,10 @@ from typing import Any
 
 import torch
 
-from lexsubcon.core.errors import LexSubConError
+from lexsubcon.core.errors import LexSubConError, gpu_too_small
 from lexsubcon.core.vectors import Floats
 from lexsubcon.models.adapter_files import HEAD, STORED, read_arrays, write_arrays
+from lexsubcon.models.device import is_out_of_memory
 
 SCALE = 2
 
@@ -64,6 +65,8 @@ def merge_adapter(path: Path, encoder: Any) -> dict[str, Floats]:
             up, down = (weight.new_tensor(arrays[f"{name}.{half}"]) for half in ("up", "down"))
             weight.addmm_(up, down)  # a copy would lie in memory beside the mapped file
         except (AttributeError, RuntimeError) as error:
+            if is_out_of_memory(error):
+                raise gpu_too_small(f"the adapter {path}") from error
             raise LexSubConError(f"{path} is no adapter for {encoder.name_or_path}") from error
     names = (name for name in arrays if name.startswith(HEAD))
     return {name.removeprefix(HEAD): arrays[name].astype("float32") for name in names}

@@ -2,6 +2,8 @@
 
 import ctypes
 import logging
+import os
+import re
 import runpy
 import sys
 from contextlib import suppress
@@ -12,6 +14,8 @@ from lexsubcon.core.errors import LexSubConError, gpu_too_small
 from lexsubcon.core.threads import CORES
 
 CUDA_DRIVER = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"
+CPU_ADVICE = "install its CUDA build, or set the config key 'device' to cpu"
+NO_MEMORY = re.compile(r"(CUDA|HIP).*out of memory|_STATUS_\w*ALLOC(ATION)?_FAILED")
 
 logger = logging.getLogger(__name__)
 
@@ -21,6 +25,8 @@ def select_device(requested: str, threads: int) -> str:
     CORES.use(threads)
     if "torch" in sys.modules:
         sys.modules["torch"].set_num_threads(CORES.threads)
+    if requested == "auto" and _holds_slurms_gpu():
+        requested = "cuda"  # or the job would keep the GPU from others, and run on the CPU
     if requested == "cpu" or (requested == "auto" and not may_have_gpu()):
         return "cpu"
 
@@ -29,13 +35,15 @@ def select_device(requested: str, threads: int) -> str:
     if not torch.cuda.is_available():
         if requested == "auto":
             return "cpu"
-        raise LexSubConError("config key 'device' is cuda, but torch finds no CUDA device")
+        raise LexSubConError(f"torch {torch.__version__} finds no CUDA device: {CPU_ADVICE}")
     if _has_kernels():
+        # cuDNN's attention plans anew for each shape, and hardly two batches have the same one.
+        torch.backends.cuda.enable_cudnn_sdp(False)
         return "cuda"
     problem = f"torch {torch.__version__} has no kernels for this GPU"
     advice = "install a build of torch that supports it"
     if requested == "cuda":
-        raise LexSubConError(f"config key 'device' is cuda, but {problem}: {advice}")
+        raise LexSubConError(f"{problem}: {advice}, or set the config key 'device' to cpu")
     logger.warning("%s, so the CPU is used. To use the GPU, %s", problem, advice)
     return "cpu"
 
@@ -46,9 +54,17 @@ def may_have_gpu() -> bool:
         return True
     spec = find_spec("torch")
     build = runpy.run_path(str(Path(str(spec and spec.origin)).with_name("version.py")))
+    return bool(build.get("hip") or (build.get("cuda") and _has_driver()))
+
+
+def _has_driver() -> bool:
     with suppress(OSError):
-        return bool(build.get("hip") or (build.get("cuda") and ctypes.CDLL(CUDA_DRIVER)))
+        return bool(ctypes.CDLL(CUDA_DRIVER))
     return False
+
+
+def _holds_slurms_gpu() -> bool:
+    return any(os.environ.get(f"SLURM_{each}_GPUS") for each in ("JOB", "STEP")) and _has_driver()
 
 
 def _has_kernels() -> bool:
@@ -67,11 +83,10 @@ def _has_kernels() -> bool:
 
 
 def is_out_of_memory(error: BaseException) -> bool:
-    """torch's allocator has an error of its own, but other allocations give the general one."""
+    """torch's allocator has an error of its own, but other allocations give a general one."""
     import torch
 
-    from_cuda = isinstance(error, torch.AcceleratorError) and "out of memory" in str(error)
-    return from_cuda or isinstance(error, torch.OutOfMemoryError)
+    return isinstance(error, torch.OutOfMemoryError) or bool(NO_MEMORY.search(str(error)))
 
 
 def select_precision(requested: str, device: str) -> str:

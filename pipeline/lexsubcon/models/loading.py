@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from sentence_transformers import SentenceTransformer
 
 LOCAL_ONLY: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
+# Or a model on CUDA fetches kernels from the hub and runs them, as soon as it is set to train.
+WEIGHTS: dict[str, Any] = {"dtype": torch.float32, "use_kernels": False}
 
 
 @contextmanager
@@ -79,7 +81,7 @@ def load_sentence_transformer(folder: Path, device: str) -> "SentenceTransformer
         return SentenceTransformer(
             str(folder),
             device=device,
-            model_kwargs={"dtype": torch.float32},
+            model_kwargs=dict(WEIGHTS),
             processor_kwargs={"split_special_tokens": True},
             **LOCAL_ONLY,
         )
@@ -100,7 +102,7 @@ def load_model(
     with reporting_failure(folder):
         model, report = model_class.from_pretrained(
             folder,
-            dtype=torch.float32,
+            **WEIGHTS,
             weights_only=True,
             output_loading_info=True,
             **LOCAL_ONLY,

@@ -25,6 +25,7 @@ class MaskedLM(WordPieces):
         self._model = load_model(AutoModelForMaskedLM, folder, device, attn_implementation="eager")
         super().__init__(load_tokenizer(folder), self._model.config.max_position_embeddings)
         self.has_fast_runner = can_run(self._model.config.to_dict())
+        self.removable_layers = self._model.config.num_hidden_layers * self.has_fast_runner
 
     @cached_property
     def vocabulary(self) -> dict[str, int]:

@@ -1,16 +1,20 @@
 """How much two words' substitutes overlap, and their senses."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from lexsubcon.core.vectors import Floats, dots, unit
 
+# The cosine of square roots is the Bhattacharyya coefficient, here of square-rooted probabilities.
+FLATTENING = 0.25
 
-def substitute_profile(lemma: str, scored: Iterable[tuple[str, float]]) -> dict[str, float]:
-    """Each substitute's confidence, from its log-odds. A word is sure to stand for itself."""
-    return {word: 1 / (1 + math.exp(-score)) for word, score in scored} | {lemma: 1.0}
+
+def substitute_profile(lemma: str, scores: Mapping[str, float]) -> dict[str, float]:
+    """From log-probabilities, which are flattened. A word is its own best substitute."""
+    known = {**scores, lemma: max(scores.values(), default=0.0)}
+    return {word: math.exp(FLATTENING * score) for word, score in known.items()}
 
 
 def substitute_overlap(first: Mapping[str, float], second: Mapping[str, float]) -> float:

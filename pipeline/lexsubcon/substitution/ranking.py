@@ -12,7 +12,7 @@ from lexsubcon.io.tables import rows_by_instance
 from lexsubcon.substitution.suggestions import Ranked
 
 KEYS = ["instance", "candidate"]
-PRUNING_COLUMNS = ["kept", "given", "prune_score", "clues"]
+PRUNING_COLUMNS = ["kept", "given", "in_paper", "prune_score", "clues"]
 UNASKED = "score_if_not_given"  # a column of some features' tables
 SMALLEST_DEVIATION = 1e-9
 

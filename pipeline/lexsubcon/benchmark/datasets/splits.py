@@ -43,6 +43,11 @@ def subset(names: Iterable[str], limit: int | None) -> set[str]:
     return set(sorted(names, key=lambda name: hashlib.sha256(name.encode()).digest())[:limit])
 
 
+def is_in_share(text: str, share: float) -> bool:
+    """By a hash of the sentence, so that all its targets fall on the same side in any subset."""
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[-4:]) < share * 2**32
+
+
 def overlapping_ids(overlap: Overlap) -> set[str]:
     """The CoInCo items behind SWORDS test: from the list in LEXSUBCON_DATA, else from SWORDS."""
     if listed := local_copy(overlap.ids):

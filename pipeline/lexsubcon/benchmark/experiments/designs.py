@@ -28,7 +28,7 @@ class Design:
 
 
 def seeds(config: Config) -> Design:
-    weights = _weighted(config.weights)
+    weights = {name: each for name, each in config.weights.items() if each or name != "sentence"}
     numbers = range(config.seed, config.seed + config.experiments.seeds)
     systems = {f"seed {seed}": config.varied(weights, seed=seed % 2**32) for seed in numbers}
     note = f"The row '{FULL}' is the mean of the seeds, with their sample standard deviation."
@@ -40,15 +40,21 @@ def seeds(config: Config) -> Design:
 def ablation(config: Config) -> Design:
     """Only the weights vary, so every system reads the same cached tables."""
     weights = config.weights
-    systems, notes = {FULL: config.varied(_weighted(weights))}, []
+
+    def system(own: Mapping[str, float]) -> Config:
+        return config.varied(dict.fromkeys(weights, 0.0) | dict(own))
+
+    systems, notes = {FULL: system(weights)}, []
     for name in weights if len(weights) > 1 else ():
         others = {other: weight for other, weight in weights.items() if other != name}
         if not _weighted(others):
             notes.append(f"Without {name} no feature has a weight, so the others get 1 each.")
-        systems[f"without {name}"] = config.varied(_weighted(others) or dict.fromkeys(others, 1))
-    systems |= {f"{name} alone": config.varied({name: w or 1}) for name, w in weights.items()}
+        systems[f"without {name}"] = system(_weighted(others) or dict.fromkeys(others, 1))
+    systems |= {f"{name} alone": system({name: w or 1}) for name, w in weights.items()}
     if unweighted := [name for name, weight in weights.items() if not weight]:
         notes.append(f"Leaving out a feature of weight 0 changes nothing: {', '.join(unweighted)}.")
+    if "one_pass" in weights and len(weights) > 1:
+        notes.append("Every row ranks the same candidates, which include one_pass's own.")
     return Design(systems, notes + [LEARNED_NOTE] * ("learned" in weights))
 
 

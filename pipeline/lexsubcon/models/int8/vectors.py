@@ -42,9 +42,8 @@ class Vectors:
         steps /= BASE * (BASE - 1)
         digits = np.vstack(np.divmod(np.rint(queries / steps.astype(queries.dtype)), BASE))
         found = _product().opened()(codes=self.codes, digits=digits.T.astype(np.int8, order="C"))
-        products = np.empty((len(queries), len(found)), np.float32)
-        for own, high, low, step in zip(products, *np.split(found.T, 2), steps, strict=True):
-            own[:] = high * BASE + low
+        products: Floats = found.astype(np.float32)
+        for own, step in zip(products, steps, strict=True):
             own *= self.steps * np.float32(step[0])
         return products
 
@@ -64,8 +63,14 @@ def _product() -> Session:
 
         graph = f"""
             <ir_version: 10, opset_import: ["" : 20]>
-            product (uint8[N, D] codes, int8[D, Q] digits) => (int32[N, Q] products)
-            <uint8 zero = {{{ZERO}}}> {{ products = MatMulInteger(codes, digits, zero) }}
+            product (uint8[N, D] codes, int8[D, Q] digits) => (int32[H, N] products)
+            <uint8 zero = {{{ZERO}}}, int32 base = {{{BASE}}}> {{
+                by_row = MatMulInteger(codes, digits, zero)
+                by_digit = Transpose(by_row)
+                high, low = Split<num_outputs = 2>(by_digit)
+                raised = Mul(high, base)
+                products = Add(raised, low)
+            }}
         """
         onnx.save_model(onnx.parser.parse_model(graph), folder / "model.onnx")
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
 import polars as pl
@@ -11,8 +12,10 @@ from lexsubcon.lexicon.inflection import inflect
 from lexsubcon.models.toolkit import Toolkit
 
 # `candidate` is the lemma that is submitted; `word` is its form that fits the sentence.
+# `in_paper` is false for a word that is only there because another source offered it.
 SCHEMA = pl.Schema(
-    {"instance": pl.String, "candidate": pl.String, "word": pl.String, "source": pl.String}
+    dict.fromkeys(("instance", "candidate", "word", "source"), pl.String())
+    | {"in_paper": pl.Boolean()}
 )
 
 
@@ -40,11 +43,11 @@ def choose_candidates(
         proposed = [word for word in words if word["source"] == "mixup"]
         added = max(least_proposed, count - len(related))
         own = [] if instance.given else related + proposed[:added]
-        wanted = {*(word["lemma"] for word in own), *instance.listed}
+        papers = {*(word["lemma"] for word in own), *instance.given}
         rows += [
-            (instance.id, word["lemma"], inflect(word["lemma"], instance.tag), word["source"])
-            for word in words
-            if word["lemma"] in wanted
+            (instance.id, lemma, inflect(lemma, instance.tag), source, lemma in papers)
+            for lemma, source in map(itemgetter("lemma", "source"), words)
+            if lemma in papers or lemma in instance.listed
         ]
     return pl.DataFrame(rows, schema=SCHEMA, orient="row")
 

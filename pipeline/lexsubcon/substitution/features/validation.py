@@ -19,10 +19,11 @@ def score(
     toolkit: Toolkit,
     *,
     layers: int,
-    skip_layers: int = 0,
+    skip_layers: float = 0,
     target_weight: float | None = None,
 ) -> pl.DataFrame:
     lm = toolkit.model("masked_lm", MaskedLM)
+    skip_layers = int(skip_layers if skip_layers >= 1 else skip_layers * lm.removable_layers)
     originals, substituted, owners = [], [], []
     for owner, item in enumerate(items):
         words = [each.target for each in (item.instance, *item.substitutions)]

@@ -32,7 +32,7 @@ class Binding:
     def __init__(self, graph: Graph, until: Sequence[str], is_dry_run: bool) -> None:
         self.graph, self._until, self._is_dry_run = graph, until, is_dry_run
         self._stages: dict[str, Stage] = {}
-        self._jobs: dict[tuple[Step, int], None] = {}  # those that Snakemake has asked about
+        self.jobs: dict[tuple[Step, int], None] = {}  # those that Snakemake has asked about
         self._checked: set[Step] = set()  # in a dry run
 
     def stage(self, name: str, rule: str = "", shared: bool = False) -> Callable[..., str]:
@@ -70,7 +70,7 @@ class Binding:
 
     def check(self) -> None:
         with one_line_errors():
-            preflight.check(list(self._jobs), self._until)
+            preflight.check(list(self.jobs), self._until)
 
     def _bind(self, rule: str, entries: Mapping[str, Any], answer: Callable[..., Any]) -> None:
         for name, entry in entries.items():
@@ -83,9 +83,9 @@ class Binding:
     def _job(self, rule: str, wildcards: Any) -> tuple[Step, int]:
         with one_line_errors():
             job = self.graph.job(rule, dict(wildcards.items()))
-            if self._is_dry_run and job not in self._jobs:
+            if self._is_dry_run and job not in self.jobs:
                 self._check_own_files(job)
-        self._jobs[job] = None
+        self.jobs[job] = None
         return job
 
     def _check_own_files(self, job: tuple[Step, int]) -> None:

@@ -4,6 +4,7 @@ A rule serves many runs in one graph. `pool`, for example, works on the test spl
 encoder's training split, and once more for each system of a table.
 """
 
+import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -11,8 +12,8 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from lexsubcon.config import Config
-from lexsubcon.config.adapters import RECORD, AdapterRecord
+from lexsubcon.config import Config, load_config
+from lexsubcon.config.adapters import ONE_PASS, RECORD, AdapterRecord
 from lexsubcon.config.library import augmenting_config
 from lexsubcon.config.ranker import RankerFile
 from lexsubcon.config.sections import Augmentation
@@ -23,7 +24,6 @@ ROWS_PER_AUGMENTING_SHARD = 200
 MOST_AUGMENTING_SHARDS = 1000  # each one reads its way through the file
 # Below this, embedding only the glosses that come up is quicker than building the table.
 INSTANCES_FOR_GLOSS_TABLE = 1000
-TARGETS_PER_PAIR = 4  # two words in two contexts
 
 Task = Literal[
     "reading",
@@ -53,6 +53,7 @@ class Made:
 class Run:
     config: Config
     datasets: Mapping[str, Dataset]
+    given: Mapping[str, Any] = field(default_factory=dict)  # the config keys that the user set
     name: str = ""  # the dataset's, or that of the table to augment
     task: Task = "proposing"
     split: str = ""
@@ -74,13 +75,16 @@ class Run:
         """In some runs another rule stands in for the one that is named."""
         if self.fold is not None and rule in ("instances", "pairs"):
             return Made("fold", replace(self, details={"rows": rule}))
+        if rule == "instances" and self.tuning_share:
+            return Made("tuning_share", replace(self, details={}))
         fold = self.fold if rule in ("sentence", "finetune") else None
         return Made(self._stand_in(rule) or rule, replace(self, fold=fold, details=details), output)
 
+    def all_instances(self) -> Made:
+        return Made(self._stand_in("instances") or "instances", self)
+
     def _stand_in(self, rule: str) -> str | None:
         match rule, self.task:
-            case "instances", "similarity":
-                return "pair_targets"
             case "instances", "gap":
                 return "gold_candidates"
             case "instances", "proposing" | "tuning" if self.config.outside.candidates:
@@ -149,9 +153,12 @@ class Run:
         return replace(self, limit=self.config.finetuning.back_translations)
 
     def for_ranker(self) -> Self:
-        if not self.config.learns:
+        config = (
+            self.config if self.config.learns else _widened(json.dumps(self.given, default=str))
+        )
+        if not config.learns:
             raise LexSubConError("a ranker needs 'pool.mode' wide and 'validation.mode' slot")
-        return self._training("ranker", self.config.limit)
+        return self.with_config(config)._training("ranker", config.limit)
 
     def for_adapters(self) -> Self:
         return self._training("adapters", self.config.limit)
@@ -161,16 +168,21 @@ class Run:
             raise LexSubConError(
                 f"{self.name} has no training split with gold answers: tune on ls07 or coinco"
             )
-        for name, path in self.adapter_files.items():
-            if name in self.config.features and self._trained_on(path.with_name(RECORD)):
+        tuning = self._training("tuning", self.config.limit)
+        for name in filter(self._adapter_trained_here, self.config.features):
+            if name != ONE_PASS or not tuning.tuning_share:
+                again = ", or train it with 'adapters.tuning_share'" * (name == ONE_PASS)
                 raise LexSubConError(
-                    f"the adapter of {name} was trained on {self.name}, and would get too much "
-                    f"weight there: tune on another dataset, or take {name} out of 'features'"
+                    f"the adapter of {name} was trained on all of {self.name}, and would get too "
+                    f"much weight there: tune on another dataset{again}, or take {name} out of "
+                    "'features'"
                 )
-        return self._training("tuning", self.config.limit)
+        return tuning
 
-    def _trained_on(self, record: Path) -> bool:
-        return bool(AdapterRecord.read(record).trained_on["dataset"] == self.name)
+    def _adapter_trained_here(self, feature: str) -> AdapterRecord | None:
+        path = self.adapter_files.get(feature)
+        record = AdapterRecord.read(path.with_name(RECORD)) if path else None
+        return record if record and record.trained_on["dataset"] == self.name else None
 
     def in_fold(self, fold: int | None) -> Self:
         return replace(self, fold=fold)
@@ -237,9 +249,21 @@ class Run:
         return stored is not None and stored.trained_on["dataset"] == self.name
 
     @property
+    def tuning_share(self) -> float:
+        """In tuning, the share of this dataset that the one-pass adapter was not trained on."""
+        record = self._adapter_trained_here(ONE_PASS) if self.task == "tuning" else None
+        return float(record.settings.get("tuning_share", 0)) if record else 0
+
+    @property
     def proposes(self) -> bool:
         """What is trained or fitted takes the pool as it is without the trained proposer."""
         return self._is_scored and self.config.proposes
+
+    @property
+    def scores_paper(self) -> bool:
+        """Its system takes no candidates from outside, and TSAR-2022 is scored on other words."""
+        is_scored = self.dataset.has_gold and self.dataset.format != "tsar"
+        return is_scored and self.config.has_papers_tables and not self.config.outside.candidates
 
     @property
     def pool_kind(self) -> str:
@@ -257,16 +281,17 @@ class Run:
 
     @property
     def _is_scored(self) -> bool:
-        return self.task not in (*TRAINING, "similarity")
+        return self.task not in TRAINING
 
     @property
     def one_pass_files(self) -> dict[str, Path]:
-        self.config.check_one_pass_models()
+        self.config.check_adapters(ONE_PASS)
         return self.config.one_pass_files()
 
     @property
     def adapter_files(self) -> dict[str, Path]:
         """Those of the listed features."""
+        self.config.check_adapters(*self.config.trained())
         is_listed = "one_pass" in self.config.computed()
         return self.config.adapter_files() | (self.one_pass_files if is_listed else {})
 
@@ -291,14 +316,11 @@ class Run:
     @property
     def size(self) -> int:
         """The number of instances."""
-        if self.task == "similarity":
-            pairs = self.languages["en"].items
-            return TARGETS_PER_PAIR * min(pairs, self.limit or pairs)
         if table := self.dataset.table:
             size = table.labelled if self.training else table.rows
         else:
             size = sum(each.usable_items for each in self.splits)
-        return min(size, self.limit or size)
+        return math.ceil(min(size, self.limit or size) * (self.tuning_share or 1))
 
     @property
     def shards(self) -> int:
@@ -314,6 +336,12 @@ class Run:
     def uses_gloss_table(self) -> bool:
         scored = self.task not in TRAINING
         return scored and self.config.pool.mode == "wide" and self.size >= INSTANCES_FOR_GLOSS_TABLE
+
+
+@cache
+def _widened(given: str) -> Config:
+    """One object, as a run is known by its config's."""
+    return load_config(json.loads(given), for_ranker=True)
 
 
 @cache

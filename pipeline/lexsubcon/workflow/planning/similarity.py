@@ -28,8 +28,6 @@ def measured_by(run: Run, source: str, language: str) -> Made | str:
     if source == "overlaps":
         if language != "en":
             return "substitutes and senses are for English only"
-        if not run.config.learns:
-            return "it reads the feature learned, which the paper's presets lack"
         return run.made_by("overlaps")
     name = getattr(run.config.similarity, source).get(language)
     # Links stay as they are named: the suffix says how a file is read.

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from lexsubcon.benchmark.datasets.own_table import read_table
-from lexsubcon.benchmark.datasets.splits import subset
+from lexsubcon.benchmark.datasets.splits import is_in_share, subset
 from lexsubcon.config.adapters import AdapterRecord
 from lexsubcon.io import provenance
 from lexsubcon.io.files import write_json, written_atomically
@@ -22,7 +22,9 @@ BATCH_SIZE, WARMUP = 8, 0.02  # sentences, and a share of the steps
 logger = logging.getLogger(__name__)
 
 
-def train_one_pass(job: Job, *, rank: int, limit: int | None, **schedule: Any) -> None:
+def train_one_pass(
+    job: Job, *, rank: int, limit: int | None, tuning_share: float, **schedule: Any
+) -> None:
     from lexsubcon.substitution.one_pass.training import Course, train_adapter  # loads torch
     from lexsubcon.substitution.training.loop import Schedule
 
@@ -32,7 +34,8 @@ def train_one_pass(job: Job, *, rank: int, limit: int | None, **schedule: Any) -
     kept = subset((each.text for each in corpus), limit)
     corpus, marks = [each for each in corpus if each.text in kept], defaultdict(list)
     for text, mark in _own_marks(job, limit):
-        marks[text].append(mark)
+        if not is_in_share(text, tuning_share):
+            marks[text].append(mark)
     own = [Lesson(text, tuple(each)) for text, each in marks.items()]
     steps = Schedule(batch_size=BATCH_SIZE, warmup=WARMUP, dropout=False, **schedule)
     checkpoint = adapter.with_name("checkpoint.safetensors")

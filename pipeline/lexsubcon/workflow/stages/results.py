@@ -7,7 +7,7 @@ import yaml
 
 from lexsubcon.benchmark.datasets.predictions import format_answers, format_ranked, read_answers
 from lexsubcon.benchmark.datasets.swords import format_result
-from lexsubcon.benchmark.evaluation.answers import scored_answers
+from lexsubcon.benchmark.evaluation.answers import answers, scored_answers
 from lexsubcon.benchmark.evaluation.reference import run_reference, tsar_reference
 from lexsubcon.config import EXECUTION_KEYS, Config
 from lexsubcon.core.errors import DamagedFileError
@@ -15,6 +15,7 @@ from lexsubcon.io import provenance, tables
 from lexsubcon.io.files import sha256, write_json, write_text
 from lexsubcon.metrics.summary import summarise
 from lexsubcon.substitution import ranking
+from lexsubcon.substitution.paper_system import rank_as_the_paper
 from lexsubcon.workflow.job import Job
 from lexsubcon.workflow.stages.signature import Scope, signature, trained_on
 
@@ -56,7 +57,9 @@ def gold(job: Job) -> None:
     write_text(job.outputs["gold"], format_answers(entries, "best"))
 
 
-def metrics(job: Job, *, scope: Scope, config: Config) -> None:
+def metrics(
+    job: Job, *, scope: Scope, config: Config, paper_weights: dict[str, float] | None = None
+) -> None:
     instances = job.table("instances")
     files = {kind: job.path(f"predictions/{kind}") for kind in job.parts("predictions")}
     is_tsar = "tsar" in files
@@ -65,8 +68,13 @@ def metrics(job: Job, *, scope: Scope, config: Config) -> None:
     for kind, path in files.items():
         if sha256(path) != checksums[kind]:
             raise DamagedFileError(path)
-    answers = {kind: read_answers(files[kind], kind) for kind in files if kind in reference.kinds}
-    figures, counts = summarise(reference.tally(answers))
+    kinds = [kind for kind in files if kind in reference.kinds]
+    figures, counts = summarise(reference.tally({k: read_answers(files[k], k) for k in kinds}))
+    systems = {"metrics": figures}
+    if paper_weights:
+        read = (job.table("candidates"), job.tables("features"))
+        ranked = rank_as_the_paper(*read, paper_weights, config.proposal.scale)
+        systems["paper"] = summarise(reference.tally(answers(kinds, instances, ranked)))[0]
 
     metrics_file, config_file = job.outputs["metrics"], job.outputs["config"]
     for table in (config_file.parent / "features").glob("*.parquet"):
@@ -78,12 +86,7 @@ def metrics(job: Job, *, scope: Scope, config: Config) -> None:
     dataset, split, signed = scope.dataset, scope.split, signature(job, scope, config)
     training = trained_on(scope, signed)
     result = {"dataset": dataset, "split": split, "instances": len(instances), **counts}
-    write_json(
-        metrics_file, {**result, "metrics": figures, "trained_on": training, "signature": signed}
-    )
-    listed = ", ".join(f"{name} {value}" for name, value in figures.items())
-    outcome = listed if instances["gold"].count() else "no gold answers, so the metrics are null"
-    logger.info("%s %s, %d instances: %s", dataset, split, len(instances), outcome)
+    write_json(metrics_file, {**result, **systems, "trained_on": training, "signature": signed})
     for part, data in training.items():
         if data["scored_here"]:
             logger.info(

@@ -15,11 +15,17 @@ from lexsubcon.core.schemas import INSTANCES
 from lexsubcon.core.vectors import Floats
 from lexsubcon.io.downloads import fetch
 from lexsubcon.io.manifest import DataFile
+from lexsubcon.lexicon.wordnet import Synset
+from lexsubcon.models.toolkit import Toolkit
 from lexsubcon.similarity.overlaps import sense_overlap, substitute_overlap, substitute_profile
 from lexsubcon.similarity.pair_table import KEYS, as_contexts, as_pairs, as_table
 from lexsubcon.substitution.glosses import embed_glosses
+from lexsubcon.substitution.one_pass.model import TARGETS_AT_ONCE, one_pass
+from lexsubcon.substitution.senses import rank_senses
 from lexsubcon.workflow.job import Function, Job
 from lexsubcon.workflow.stages.own_tables import tagged
+
+PROFILED_LEMMAS = 300
 
 logger = logging.getLogger(__name__)
 
@@ -66,13 +72,14 @@ def pair_targets(job: Job) -> None:
     job.write(pl.DataFrame(rows, schema=INSTANCES))
 
 
-def overlaps(job: Job) -> None:
-    scored = job.table("learned").select("instance", "candidate", "score").rows_by_key("instance")
-    profiles = [
-        substitute_profile(lemma, scored.get(instance, ()))
-        for instance, lemma in job.table("instances").select("instance", "lemma").iter_rows()
-    ]
-    senses = _gloss_vectors(job)
+def overlaps(job: Job, *, sense_method: str) -> None:
+    profiles, senses = [], []
+    for words in job.instance_chunks(None, TARGETS_AT_ONCE):
+        profiles += [
+            substitute_profile(word.lemma, prediction.proposals(word.tag, PROFILED_LEMMAS))
+            for word, prediction in zip(words, one_pass(job.toolkit).predict(words), strict=True)
+        ]
+        senses += _gloss_vectors(rank_senses(words, job.toolkit, sense_method), job.toolkit)
     found = {
         "substitutes": list(map(substitute_overlap, profiles[::2], profiles[1::2])),
         "senses": list(map(sense_overlap, senses[::2], senses[1::2])),
@@ -80,10 +87,8 @@ def overlaps(job: Job) -> None:
     job.write(job.table("pairs").filter(language="en").select(KEYS).hstack(pl.DataFrame(found)))
 
 
-def _gloss_vectors(job: Job) -> list[list[tuple[Floats, float]]]:
-    ranked = [
-        [(job.toolkit.wordnet.synset(each["synset"]), each["probability"]) for each in senses]
-        for senses in job.table("pool")["senses"]
-    ]
-    vectors = embed_glosses([synset for row in ranked for synset, _ in row], job.toolkit, "senses")
+def _gloss_vectors(
+    ranked: list[list[tuple[Synset, float]]], toolkit: Toolkit
+) -> list[list[tuple[Floats, float]]]:
+    vectors = embed_glosses([synset for row in ranked for synset, _ in row], toolkit, "senses")
     return [[(vectors[synset.gloss], share) for synset, share in row] for row in ranked]

@@ -1,6 +1,5 @@
 """Each similarity method's scores, their metrics, and the submission files."""
 
-import logging
 from collections import defaultdict
 from dataclasses import asdict
 from pathlib import Path
@@ -15,8 +14,6 @@ from lexsubcon.metrics.similarity import correlations, intervals
 from lexsubcon.similarity.blending import fit, out_of_fold
 from lexsubcon.similarity.pair_table import KEYS
 from lexsubcon.workflow.job import Job
-
-logger = logging.getLogger(__name__)
 
 
 def similarity_method(job: Job, *, method: str, weights: dict[str, float], fitted: bool) -> None:
@@ -57,12 +54,6 @@ def similarity_metrics(
             arrays = [rows[name].to_numpy().reshape(-1, 2) for name in (method, "rating")]
             metrics[method][language] = correlations(*arrays)
             ranges[method][language] = intervals(*arrays)
-        figures = (f"{k} {v['subtask1']} / {v['subtask2']}" for k, v in metrics[method].items())
-        logger.info("%s: %s", method, ", ".join(figures))
-    if unavailable:
-        logger.info(
-            "unavailable in some language, see %s: %s", metrics_file, ", ".join(unavailable)
-        )
 
     tables.write(table, scores_file, job.provenance)
     _write_submission(table, methods[0], metrics_file.parent)

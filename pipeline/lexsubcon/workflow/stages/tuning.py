@@ -7,8 +7,10 @@ from typing import Any
 import polars as pl
 import yaml
 
+from lexsubcon.benchmark.datasets.splits import is_in_share
 from lexsubcon.benchmark.evaluation.answers import answers
 from lexsubcon.benchmark.experiments import tuning
+from lexsubcon.core.errors import LexSubConError
 from lexsubcon.io.files import write_json, write_text
 from lexsubcon.metrics.summary import gold_from_rows, summarise, tally
 from lexsubcon.substitution.ranking import KEYS, in_tie_order, rank
@@ -22,6 +24,14 @@ def fold(job: Job, *, fold: int, folds: int, inside: bool) -> None:
     numbered = lemma_folds(job.table("instances"), folds, "tuning")
     chosen = numbered.filter((pl.col("fold") == fold) == inside)
     job.write(job.table("rows").join(chosen, on="instance", how="semi", maintain_order="left"))
+
+
+def tuning_share(job: Job, *, share: float) -> None:
+    instances = job.table("instances")
+    held_out = instances.filter([is_in_share(text, share) for text in instances["text"]])
+    if held_out.is_empty():
+        raise LexSubConError("the one-pass adapter was trained on all of these items: use more")
+    job.write(held_out)
 
 
 def learned_out_of_fold(job: Job) -> None:

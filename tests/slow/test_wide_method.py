@@ -10,6 +10,8 @@ from polars.testing import assert_frame_equal
 
 from lexsubcon.api.user_cache import open_toolkit
 from lexsubcon.config import load_config
+from lexsubcon.config.adapters import TRAINED_PAIR
+from lexsubcon.config.features import PAPER_FEATURES
 from lexsubcon.config.ranker import RankerFile
 from lexsubcon.core.errors import LexSubConError
 from lexsubcon.io import tables
@@ -23,7 +25,7 @@ from lexsubcon.substitution.method import compute_tables, rank_instances, rank_t
 from lexsubcon.substitution.ranker.applying import Ranker, pool_rows
 from support import MINILM, marked
 
-CONFIG = load_config({})
+CONFIG = load_config({"features": [*PAPER_FEATURES, "learned", *TRAINED_PAIR]})
 LEARNED = load_config({"features": ["learned"]})
 BRIGHT = marked("She is a *bright* student.", "bright.a", "student")
 LAMP = marked("The lamp was far too *bright* for my eyes.", "bright.a", "lamp")
@@ -72,7 +74,9 @@ def test_an_items_tables_are_the_same_alone_and_in_any_batch(toolkit, together):
 
 
 def test_a_given_candidate_is_never_pruned_and_scores_the_same_among_any_others(toolkit):
-    config = load_config({"weights": dict.fromkeys(CONFIG.features, 1)})
+    config = load_config(
+        {"features": CONFIG.features, "weights": dict.fromkeys(CONFIG.features, 1)}
+    )
 
     def scores(*given):
         ranking = rank_instances([replace(CANCELLED, given=given)], toolkit, config)
