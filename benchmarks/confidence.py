@@ -15,7 +15,7 @@ from lexsubcon.lexicon.varieties import respelt
 from lexsubcon.substitution.one_pass.corpus import HELD_OUT, Lesson, Mark, plain, read_corpus
 
 EDGES = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
-MIN_SCORES = (0.5, 0.7, 0.8)
+MIN_SCORES = (0.5, 0.67, 0.8)
 SHORT_WORDS = 12
 
 

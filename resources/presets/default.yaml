@@ -5,7 +5,7 @@ precision: fast
 window: 6
 
 features: [proposal, gloss, sentence, validation, one_pass]
-weights: {proposal: 0.05, gloss: 0.02, sentence: 0.05, validation: 0.3, one_pass: 1}
+weights: {proposal: 0.02, gloss: 0.02, sentence: 0.05, validation: 0.05, one_pass: 1}
 standardise: true
 
 proposal: {scale: log}

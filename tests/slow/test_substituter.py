@@ -185,7 +185,7 @@ def test_augmenting_uses_only_confident_substitutes_and_keeps_the_labels(substit
     assert changes >= {("buy", "purchase"), ("awful", "terrible")}
     assert changes - sure == {("an", "a")}
     by_default = substituter.augment(example, variants=9, rate=1)
-    assert by_default == substituter.augment(example, variants=9, rate=1, min_score=0.7)
+    assert by_default == substituter.augment(example, variants=9, rate=1, min_score=0.67)
     tagged = Example(["an", "awful", "film"], tags=["O", "O", "B-WORK"])
     assert ["a", "terrible", "film"] in [each.tokens for each in substituter.augment(tagged)]
     assert substituter.augment(text, protected=["bought", "awful", "cars"]) == []

@@ -170,7 +170,7 @@ class Substituter:
     ) -> list[Variant]:
         """Up to `variants` distinct variants (3), each with a share `rate` of its words new (0.1).
 
-        Only substitutes with a confidence of `min_score` or more are used (0.7).
+        Only substitutes with a confidence of `min_score` or more are used (0.67).
         """
         found = self.augment_many(
             [example],

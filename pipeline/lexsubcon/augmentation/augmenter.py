@@ -20,6 +20,7 @@ from lexsubcon.substitution.suggestions import Substitute, Suggestion
 
 SUBSTITUTES_PER_WORD = 10
 NEARBY_CHARACTERS = 60
+SUREST = 0.95  # with longer odds, the other substitutes would hardly ever be drawn
 # Why a row has no variants.
 BAD_ROW = "a mistake"
 NOT_ENGLISH = "a text that is not English"
@@ -93,7 +94,8 @@ class Augmenter:
             edits = (*_article_edit(found, each, start), Edit(start, end, each.word))
             if all(_is_free(edit, passage, frozen) for edit in edits[:-1]):
                 site.options.append(edits)
-                site.confidences.append(each.confidence)
+                sure = min(max(each.confidence, 1 - SUREST), SUREST)
+                site.odds.append(sure / (1 - sure))
         return site
 
 

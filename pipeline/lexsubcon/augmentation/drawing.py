@@ -24,7 +24,7 @@ class Site:
     start: int
     end: int
     options: list[tuple[Edit, ...]]
-    confidences: list[float]
+    odds: list[float]  # that each is usable
 
 
 def draw_variants(
@@ -61,7 +61,9 @@ def _draw(
 ) -> tuple[Edit, ...]:
     taken: set[int] = set()
     edits: list[Edit] = []
-    for place in generator.sample(range(len(sites)), len(sites)):
+    # A shuffle in which each word comes next in proportion to its substitutes' odds.
+    waits = [generator.expovariate(sum(site.odds)) for site in sites]
+    for place in sorted(range(len(sites)), key=waits.__getitem__):
         if len(taken) == size:
             break
         site = sites[place]
@@ -70,5 +72,5 @@ def _draw(
         gaps += [(site.end, sites[place + 1].start)] if place + 1 in taken else []
         if not any(passage.text[start:end].isspace() for start, end in gaps):
             taken.add(place)
-            edits += generator.choices(site.options, site.confidences)[0]
+            edits += generator.choices(site.options, site.odds)[0]
     return tuple(sorted(edits))

@@ -26,8 +26,8 @@ Targets, where NAME is sample, ls07, coinco, swords or a dataset of your own:
 
 Presets, chosen with --config preset=PRESET:
   quick        the one-pass model alone, as in `lexsubcon suggest`
-  default      our method, sized for a laptop
-  large        the default with a larger proposer and entailment; slower
+  default      LexSubCon's method, with that model as a fifth feature
+  large        the most accurate sum, with a wide pool and a trained ranker
   paper-small  LexSubCon's method with small models
   paper-large  LexSubCon's method with large models; takes hours on a CPU
   paper        LexSubCon's method with its own models; wants a GPU

@@ -132,7 +132,7 @@ class Variation(Section):
 
     variants: Annotated[int, Field(ge=1, le=100)] = 3
     rate: Annotated[float, Field(gt=0, le=1)] = 0.1
-    min_score: Share = 0.7
+    min_score: Share = 0.67
     seed: int = 0
     protected: list[str] = []
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import torch
 from torch import Tensor
+from torch.backends import mkldnn
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForMaskedLM
 
@@ -26,6 +27,8 @@ class MaskedLM(WordPieces):
         super().__init__(load_tokenizer(folder), self._model.config.max_position_embeddings)
         self.has_fast_runner = can_run(self._model.config.to_dict())
         self.removable_layers = self._model.config.num_hidden_layers * self.has_fast_runner
+        if device == "cpu" and self.has_fast_runner and mkldnn.is_available():  # type: ignore[no-untyped-call]
+            _use_onednn(self._model.base_model)
 
     @cached_property
     def vocabulary(self) -> dict[str, int]:
@@ -78,3 +81,21 @@ class MaskedLM(WordPieces):
         ids = pad_sequence(rows, batch_first=True, padding_value=self._tokenizer.pad_token_id)
         mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
         return ids.to(self.device), mask.to(self.device)
+
+
+class _OneDnnLinear(torch.nn.Module):
+    """For one short sentence, oneDNN takes half as long as torch's usual product on some CPUs."""
+
+    def __init__(self, layer: torch.nn.Linear) -> None:
+        super().__init__()
+        self._weights = [each.detach().to_mkldnn() for each in layer.parameters()]
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return torch.nn.functional.linear(inputs.to_mkldnn(), *self._weights).to_dense()
+
+
+def _use_onednn(encoder: torch.nn.Module) -> None:
+    for parent in list(encoder.modules()):
+        for name, layer in parent.named_children():
+            if isinstance(layer, torch.nn.Linear):
+                setattr(parent, name, _OneDnnLinear(layer))
