@@ -45,7 +45,7 @@ def main(unlabelled_file: str | None = None) -> None:
         for name in ("sentences.txt", "messages.txt", "judgements.tsv")
     )
     labels = {(old, new): label == "1" for old, new, label in (r.split("\t") for r in rows[1:])}
-    unlabelled, table = set[Pair](), {}
+    unlabelled, table, released = set[Pair](), {}, 0
 
     def usable(pairs: Sequence[Pair]) -> str:
         unlabelled.update(missing := [each for each in pairs if each not in labels])
@@ -59,9 +59,13 @@ def main(unlabelled_file: str | None = None) -> None:
                 (s, new): c for s, own in zip(sentences, firsts, strict=True) for new, c in own
             }
             varied = [(m, new) for m, own in zip(messages, variants, strict=True) for new in own]
+            confident = [each for each in rated if rated[each] >= CONFIDENT]
+            released = released or len(confident)  # the release comes first
+            surest = sorted(rated, key=lambda each: -rated[each])[:released]
             table[name] = {
                 "usable first answers": usable(list(rated)),
-                "the confident ones": usable([e for e in rated if rated[e] >= CONFIDENT]),
+                "the confident ones": usable(confident),
+                "as many of the surest": usable(surest),
                 "messages with a variant": f"{sum(map(bool, variants))} of {len(messages)}",
                 "usable variants": usable(varied),
             }

@@ -83,12 +83,11 @@ def test_a_candidate_without_a_score_is_an_error_or_takes_its_items_lowest(saved
         scores("instance,candidate,score\n9,a,1\n", "lowest")
 
 
-def test_a_table_from_a_run_without_the_proposer_still_serves(saved, tmp_path, caplog):
+def test_a_word_that_skipped_pruning_needs_a_score_too(saved, tmp_path):
     candidates = CANDIDATES.with_columns(kept=pl.Series([True, True, False, False]), given=False)
     inputs = {"outside": saved(CLEAN), "candidates": candidates}
-    found = run_stage("outside.outside_feature", tmp_path, inputs, name="a", if_missing="error")
-    assert found["score"].to_list() == [0.5, -2, -2, 0.001]
-    assert "lacks 2 added candidates" in caplog.text
+    with pytest.raises(LexSubConError, match="no score for 2 of the 4"):
+        run_stage("outside.outside_feature", tmp_path, inputs, name="a", if_missing="error")
 
 
 def test_outside_candidates_join_ours_or_replace_them(saved, tmp_path, caplog):

@@ -246,9 +246,9 @@ def test_a_job_finds_its_run_from_its_output_alone():
         assert found.order(number, 1) == step.order(step.shards, 1)
 
 
-@pytest.mark.parametrize("preset", ["large", "paper"])
-def test_the_library_reads_for_each_feature_what_its_rule_does(preset):
-    config, found = load_config({"preset": preset}), planned("metrics", "ls07", preset=preset)
+@pytest.mark.parametrize("keys", [{"features": list(load_config({}).declared_features())}, {}])
+def test_the_library_reads_for_each_feature_what_its_rule_does(keys):
+    config, found = load_config(keys), planned("metrics", "ls07", **keys)
     module, options = config.pool_builder()
     runners = {"window": config.window, "precision": config.precision}
     assert first("pool", found).params == {"build": f"{module}.build_pool", **options, **runners}

@@ -54,6 +54,8 @@ def costed_rules(run: Run) -> dict[str, list[Made]]:
     """The rules that each row of the table of costs adds up."""
     config, computed = run.config, run.config.computed()
     rows = {name: [run.made_by(name)] for name in config.declared_features() if name in computed}
+    if run.takes_one_pass_proposals:
+        rows["one_pass"].append(run.made_by("one_pass_pool"))
     finding = [run.made_by("pool"), run.made_by("candidates")]
     if "proposal" in rows:  # its model runs in the rule `pool`
         rows["proposal"] += finding

@@ -42,24 +42,16 @@ def outside_candidates(job: Job, *, keep_own: bool) -> None:
 def outside_feature(job: Job, *, name: str, if_missing: Literal["error", "lowest"]) -> None:
     path = job.path("outside")
     outside, candidates = read_outside(path, scored=True), job.table("candidates")
-    # A table that was made for a run without the proposer lacks the words that it adds.
-    needed = pl.col("kept") | pl.col("given") if "kept" in candidates else pl.lit(True)
-    ranked = candidates.filter(is_ranked(candidates)).select(*KEYS, needed=needed)
+    ranked = candidates.filter(is_ranked(candidates)).select(KEYS)
     ranked = ranked.join(outside, on=KEYS, how="left", maintain_order="left")
     missing = ranked.filter(pl.col("score").is_null())
     if len(missing) == len(ranked):
         raise LexSubConError(f"{path} scores none of the candidates: is it for another dataset?")
-    if len(missing.filter("needed")) and if_missing == "error":
-        instance, candidate, *_ = missing.filter("needed").row(0)
+    if len(missing) and if_missing == "error":
+        instance, candidate, *_ = missing.row(0)
         raise LexSubConError(
             f"{path} has no score for {len(missing)} of the {len(ranked)} candidates, such as "
             f"{candidate!r} in instance {instance}. Add them, or set 'outside.missing' to lowest"
-        )
-    if len(missing) and if_missing == "error":
-        logger.warning(
-            "lexsubcon: warning: %s lacks %d added candidates, so they take its lowest scores",
-            path,
-            len(missing),
         )
     lowest = outside.group_by("instance").agg(lowest=pl.col("score").min())
     filled = ranked.join(lowest, on="instance", how="left", maintain_order="left")
