@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from lexsubcon.config.features import FEATURES
 from lexsubcon.core.locations import PACKAGE
 from lexsubcon.workflow.code_hash import EXEMPT, code_hash, is_exempt, reached_code
 from workflow_graph import behind, graph, planned
@@ -22,8 +23,7 @@ def test_every_module_is_hashed_or_exempt(tmp_path):
     (table := tmp_path / "in.csv").write_text("text,gold\nA *big* dog.,large")
     files = {kind: {"en": str(table)} for kind in ("fasttext", "elmo")}
     tables = {"mine": {"table": str(table)}}
-    pair = dict.fromkeys(("trained_slot", "trained_proposal", "proposal", "gloss"), 1)
-    found = graph(preset="large", weights=pair, datasets=tables, augment=tables, similarity=files)
+    found = graph(features=list(FEATURES), datasets=tables, augment=tables, similarity=files)
     targets = [
         ("report", {"dataset": "mine"}),
         ("paper_table", {"dataset": "ls07", "comparison": "gap"}),

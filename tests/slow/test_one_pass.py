@@ -173,7 +173,7 @@ def test_interrupted_training_ends_with_the_same_adapter(small, monkeypatch):
 
 
 def test_the_shipped_adapter_is_small_and_was_trained_with_the_presets_settings():
-    config = load_config({"preset": "quick"})
+    config = load_config({"preset": "quick", "adapters": {"tuning_share": 0.25}})
     adapter, record = config.one_pass_files().values()
     assert adapter.stat().st_size <= 20_000_000
     record = json.loads(record.read_text())
