@@ -9,7 +9,6 @@ dependencies:
   - numpy >=2.4,<3
   - pooch >=1.9,<2
   - pydantic >=2.14,<3
-  - pytorch >=2.13,<3
   - pyyaml >=6.0,<7
   - requests >=2.34,<3
   - safetensors >=0.8,<1
@@ -41,5 +40,7 @@ dependencies:
       - stopwordsiso>=0.7,<1
       - threadpoolctl>=3.8,<4
       - tokenizers>=0.23,<1
+      # conda would choose a build for the CPU on a login node, which has no GPU driver.
+      - torch>=2.13,<3
       - transformers>=5.27,<6
       - vadersentiment>=3.3.2,<4

@@ -1,5 +1,4 @@
 # The names that the other files of rules use.
-import os
 import re
 import sys
 from functools import partial
@@ -51,10 +50,6 @@ MANIFEST = read_manifest()
 COMMAND_LINE = read_command_line(sys.argv[1:])
 if COMMAND_LINE.starts_jobs:
     downloads.retire_stand_ins(CONFIG)
-
-if COMMAND_LINE.on_slurm and CONFIG.device != "cpu":
-    # Or conda, which finds no driver on a login node, chooses a torch for the CPU.
-    os.environ.setdefault("CONDA_OVERRIDE_CUDA", "12.9")
 
 RESULTS = str(CONFIG.results_folder)
 CACHE = str(CONFIG.cache_folder)

@@ -33,9 +33,10 @@ def test_each_library_that_is_imported_is_declared():
 def test_the_conda_environment_has_the_same_libraries_and_bounds():
     environment = yaml.safe_load((PROJECT / "envs/lexsubcon.yaml").read_text())
     _python, *built, _pip, from_pip = environment["dependencies"]
-    listed = {Requirement(each.replace("pytorch", "torch")) for each in built + from_pip["pip"]}
+    listed = {Requirement(each) for each in built + from_pip["pip"]}
     outside_jobs = ("snakemake", "fastapi", "starlette", "uvicorn")
     assert listed == {each for name, each in REQUIRED.items() if not name.startswith(outside_jobs)}
+    assert any(each.startswith("torch") for each in from_pip["pip"])  # whatever the node's driver
     assert environment["channels"] == ["conda-forge"]
 
 

@@ -21,7 +21,7 @@ OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def import_own_package() -> None:
-    # A wheel from pip would load the system's copy first, which may be too old for conda's torch.
+    # A wheel from pip would load the system's copy first, which may be too old for conda's builds.
     if (cpp_library := Path(sys.prefix, "lib", "libstdc++.so.6")).exists():
         ctypes.CDLL(str(cpp_library))
     spec = spec_from_file_location("lexsubcon", Path(__file__).parents[1] / "__init__.py")
