@@ -45,7 +45,7 @@ RANKER_KEYS = (
 )
 # The keys that the one-pass model never reads, and those that only the wide pool and the slot do.
 OTHER_FEATURES_KEYS = re.compile(
-    r"window|sense_method|adapters\.proposals|(pool|proposal|gloss|validation)\..*"
+    r"window|sense_method|ranker|adapters\.proposals|(pool|proposal|gloss|validation)\..*"
     r"|candidates\.(?!count).*|models\.(?!one_pass|stand_ins).*"
 )
 WIDE_KEYS = re.compile(
@@ -175,10 +175,13 @@ class Config(Section):
         return "trained_proposal" in self.features
 
     @property
+    def has_papers_modes(self) -> bool:
+        return self.pool.mode == "mixup" and self.validation.mode == "exact"
+
+    @property
     def has_papers_tables(self) -> bool:
         """Whether the paper's system can be scored from what this config computes."""
-        modes = (self.pool.mode, self.validation.mode)
-        return modes == ("mixup", "exact") and set(PAPER_FEATURES) <= set(self.features)
+        return self.has_papers_modes and set(PAPER_FEATURES) <= set(self.features)
 
     def trained(self) -> list[str]:
         """Those of the trained pair that are listed."""
@@ -335,9 +338,8 @@ def _unread_keys(config: Config, changed: Mapping[str, Any]) -> list[str]:
         for inner in (value if isinstance(value, Mapping) else [""])
     ]
     if config.is_one_pass_alone:
-        return [key for key in keys if OTHER_FEATURES_KEYS.fullmatch(key) or key == "ranker"]
-    is_narrow = config.pool.mode == "mixup" and config.validation.mode == "exact"
-    return [key for key in keys if is_narrow and WIDE_KEYS.fullmatch(key)]
+        return [key for key in keys if OTHER_FEATURES_KEYS.fullmatch(key)]
+    return [key for key in keys if config.has_papers_modes and WIDE_KEYS.fullmatch(key)]
 
 
 @cache

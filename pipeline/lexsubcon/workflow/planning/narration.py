@@ -54,8 +54,7 @@ class Narrator(logging.Filter):
         return record.levelno > logging.INFO or not self._has_started
 
     def open(self) -> None:
-        steps = list(dict.fromkeys(step for step, _ in self._binding.jobs))
-        config = self._binding.graph.root.config
+        steps, config = self._steps(), self._binding.graph.root.config
         weights = ", ".join(f"{name} {weight:g}" for name, weight in config.weights.items())
         is_ranked = any(step.rule.startswith(("rank", "paper_table", "tune")) for step in steps)
         _say([f"Preset {config.preset}" + f", with the weights {weights}" * is_ranked + "."])
@@ -68,7 +67,10 @@ class Narrator(logging.Filter):
         )
 
     def close(self, logs: Iterable[str] = ()) -> None:
-        _say(closing_lines(dict.fromkeys(step for step, _ in self._binding.jobs), logs))
+        _say(closing_lines(self._steps(), logs))
+
+    def _steps(self) -> list[Step]:
+        return list(dict.fromkeys(step for step, _ in self._binding.jobs))
 
     def _label(self, rule: str, outputs: Iterable[str]) -> str:
         """As in `pool: ls07 test, shard 2/4`."""
